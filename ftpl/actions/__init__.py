@@ -1,0 +1,1 @@
+"""The action sets, one to a file. `base.ActionSet` says what each provides."""

@@ -1,0 +1,79 @@
+"""Subsets of {0,1}^d with linear losses in [0,1]^d and Laplace noise."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ftpl.actions.base import TableSet, entries
+from ftpl.noise import Laplace
+from ftpl.numeric import Array, Number, alike, as_zeros_and_ones, in_double, place, round_off
+from ftpl.tunings import noise_cost
+
+_DOUBLE = np.dtype(float)
+
+
+class Combinatorial(TableSet):
+    """An action is a 0/1 vector with at most `max_size` ones. A subclass gives `minimise`.
+
+    A choice lists the coordinates of the ones, unless the subclass also overrides `action` and `cost`.
+    """
+
+    noise = Laplace()
+
+    def __init__(self, dimension: int, max_size: int, *, single: bool) -> None:
+        self.dimension = self.width = dimension
+        self.max_size = max_size
+        self._single = single
+
+    @abstractmethod
+    def minimise(self, weights: Array) -> Any:
+        """The choice of least total weight, for each vector along the last axis. Weights have either sign."""
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        return {"d": self.dimension, "D": self.max_size, "V": noise_cost(d=self.dimension, D=self.max_size)}
+
+    @property
+    def is_trivial(self) -> bool:
+        return self._single
+
+    def read_loss(self, loss: Any, name: str = "loss") -> Array:
+        # The usual case, at a fifth of the cost: argmax and argmin are far cheaper than max and min, and stop at NaN.
+        if (
+            type(loss) is np.ndarray
+            and loss.dtype is _DOUBLE
+            and loss.shape == (self.width,)
+            and loss.item(loss.argmin()) >= 0.0
+            and loss.item(loss.argmax()) <= 1.0
+        ):
+            return loss
+        return super().read_loss(loss, name)
+
+    def admit(self, table: Array, name: str) -> Array:
+        if table.size == 0 or (table.min() >= 0 and table.max() <= 1):
+            return in_double(table)
+        slack = 1000 * round_off(table) if table.dtype == _DOUBLE else round_off(table)
+        outside = np.argwhere(~((table >= -slack) & (table <= 1 + slack)))
+        if len(outside):
+            index = tuple(outside[0])
+            raise ValueError(f"{place(name, index)} is {table[index]!s}; a loss must lie in [0, 1]")
+        return np.clip(in_double(table), 0, 1)
+
+    def choose(self, cumulative: Array, tilt: Array) -> Any:
+        if cumulative.dtype is not tilt.dtype:
+            cumulative, tilt = alike(cumulative, tilt)
+        if cumulative.ndim == 2:
+            cumulative = cumulative[:, None]
+        return self.minimise(cumulative + tilt)
+
+    def action(self, choice: Any) -> Array:
+        vector = np.zeros(self.dimension, int)
+        vector[choice] = 1
+        return vector
+
+    def cost(self, loss: Array, choice: Any) -> Any:
+        return entries(loss, choice).sum(axis=-1)
+
+    def value(self, loss: Array, action: Any) -> Number:
+        return loss @ as_zeros_and_ones(self.read_row(action, "action"), "action")

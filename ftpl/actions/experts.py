@@ -1,0 +1,24 @@
+"""Prediction with expert advice."""
+
+from typing import Any
+
+from ftpl.actions.base import entries
+from ftpl.actions.combinatorial import Combinatorial
+from ftpl.numeric import Array, as_count
+
+
+class Experts(Combinatorial):
+    """One of `d` experts. An action is a 0/1 vector with a single 1, and its choice is the expert's index."""
+
+    def __init__(self, d: int) -> None:
+        d = as_count(d, "the number of experts")
+        super().__init__(d, 1, single=d == 1)
+
+    def __repr__(self) -> str:
+        return f"Experts({self.dimension})"
+
+    def minimise(self, weights: Array) -> Any:
+        return weights.argmin(-1)
+
+    def cost(self, loss: Array, choice: Any) -> Any:
+        return entries(loss, choice)

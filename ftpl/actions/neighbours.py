@@ -1,0 +1,58 @@
+"""The few pairs of points on which a Lipschitz bound in the ℓ1 norm implies it for all pairs.
+
+A pair needs no check if a third point lies in the box that it spans, since distances then add up.
+"""
+
+import math
+
+import numpy as np
+
+from ftpl.numeric import Array
+
+MAX_PAIRS = 20_000_000
+
+
+def neighbours(points: Array) -> tuple[Array, Array]:
+    """Two arrays of indices into `points`, which has shape (N, d)."""
+    ranks = np.stack([np.unique(column, return_inverse=True)[1] for column in points.T], axis=1)
+    shape = [int(top) + 1 for top in ranks.max(axis=0)]
+    if points.shape[1] == 1:
+        order = np.argsort(ranks[:, 0], kind="stable")
+        return order[:-1], order[1:]
+    if math.prod(shape) == len(points) == len(np.unique(ranks, axis=0)):
+        return _along_axes(np.lexsort(ranks.T[::-1]), shape)
+    return _unshadowed(ranks)
+
+
+def _along_axes(order: Array, shape: list[int]) -> tuple[Array, Array]:
+    lattice = order.reshape([size for size in shape if size > 1] or [1])
+    lines = [np.moveaxis(lattice, axis, 0) for axis in range(lattice.ndim)]
+    return np.concatenate([line[:-1].ravel() for line in lines]), np.concatenate([line[1:].ravel() for line in lines])
+
+
+def _unshadowed(ranks: Array) -> tuple[Array, Array]:
+    """Pair each point with those later ones that no nearer point hides from it."""
+    order = np.lexsort(ranks.T[::-1])
+    columns = np.ascontiguousarray(ranks[order].T, dtype=np.int32)
+    partners, count = [], 0
+    for first in range(len(order)):
+        others = np.arange(first + 1, len(order))
+        offsets = columns[:, first + 1 :] - columns[:, first, None]
+        kept, fruitless = [], 0
+        while len(others) > 8 and fruitless < 3:
+            nearest = abs(offsets).sum(axis=0).argmin()
+            step = offsets[:, nearest, None]
+            visible = (offsets * np.sign(step) < abs(step)).any(axis=0)
+            if not step.any():  # A repeated point hides everything, and comes later, so it takes over.
+                visible[:] = False
+            fruitless += len(others) - visible.sum() < 1 + len(others) // 16
+            kept.append(others[nearest])
+            others, offsets = others[visible], offsets[:, visible]
+        partners.append(np.concatenate([np.array(kept, int), others]))
+        count += len(partners[-1])
+        if count > MAX_PAIRS:
+            raise ValueError(
+                f"checking a loss on these {len(order):,} scattered points takes over {MAX_PAIRS:,} comparisons; "
+                "use fewer points or a full lattice, or pass check=False if you know that the losses are Lipschitz"
+            )
+    return np.repeat(order, [len(each) for each in partners]), order[np.concatenate(partners)]

@@ -1,0 +1,30 @@
+"""Any m of d items."""
+
+import numpy as np
+
+from ftpl.actions.combinatorial import Combinatorial
+from ftpl.numeric import Array, as_count
+
+
+class TopM(Combinatorial):
+    """Exactly `m` of `d` items. Ties go to the least indices."""
+
+    def __init__(self, d: int, m: int) -> None:
+        d, m = as_count(d, "d"), as_count(m, "m")
+        if m > d:
+            raise ValueError(f"cannot choose m={m} of d={d} items")
+        super().__init__(d, m, single=m == d)
+
+    def __repr__(self) -> str:
+        return f"TopM({self.dimension}, {self.max_size})"
+
+    def minimise(self, weights: Array) -> Array:
+        m = self.max_size
+        # Partitioning the values is faster than argpartition, and leaves ties for us to settle.
+        last = np.partition(weights, m - 1)[..., m - 1 : m]
+        chosen = np.flatnonzero(weights <= last)
+        if len(chosen) > m * last.size:
+            below, tied = weights < last, weights == last
+            room = m - below.sum(axis=-1, keepdims=True)
+            chosen = np.flatnonzero(below | (tied & (tied.cumsum(axis=-1) <= room)))
+        return (chosen % self.dimension).reshape(*weights.shape[:-1], m)

@@ -1,0 +1,63 @@
+"""Users' loss functions, evaluated at many points at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ftpl.numeric import Array, as_numbers
+
+_Call = Callable[[Callable[..., Any], Array], Any]
+
+
+def _by_rows(function: Callable[..., Any], points: Array) -> Any:
+    return function(points)
+
+
+def _by_columns(function: Callable[..., Any], points: Array) -> Any:
+    return function(points.T)
+
+
+def _one_by_one(function: Callable[..., Any], points: Array) -> Any:
+    return [function(point) for point in points]
+
+
+class LossFunction:
+    """A function of one point, called on whole arrays of points if it gives the same values that way.
+
+    `np.abs(x - c).sum(axis=-1)` takes points as rows, `np.sin(x[0]) + x[1]` takes them as columns, and
+    `math.sin(x)` takes one at a time. A trial on a few of the `sample` points tells which.
+    """
+
+    def __init__(self, function: Any, sample: Array, name: str) -> None:
+        if not callable(function):
+            raise ValueError(f"{name} must be a function of a point, got {type(function).__name__}")
+        self.function, self.name = function, name
+        # Never as many points as coordinates, or rows could pass for columns.
+        count = 4 if sample.shape[1:] == (3,) else 3
+        self._call = self._fastest_call(sample[np.arange(1, count + 1) * len(sample) // (count + 1)])
+
+    def __call__(self, points: Array) -> Array:
+        """The values at `points`, of shape (n,) or (n, d)."""
+        return self._values(self._call, points)
+
+    def _values(self, call: _Call, points: Array) -> Array:
+        # A copy, since a function may work in place.
+        values = as_numbers(call(self.function, points.copy()), self.name)
+        if values.size != len(points):
+            raise ValueError(f"{self.name} must give one number a point, got shape {values.shape} for {len(points)}")
+        return values.reshape(-1)
+
+    def _attempt(self, call: _Call, points: Array) -> Array | None:
+        try:
+            return self._values(call, points).astype(float)
+        except Exception:  # A real fault in the function is raised again when it is called point by point.
+            return None
+
+    def _fastest_call(self, trial: Array) -> _Call:
+        expected = self._attempt(_one_by_one, trial)
+        for call in (_by_rows, _by_columns):
+            values = self._attempt(call, trial)
+            if values is not None and (expected is None or (abs(values - expected) <= 1e-9 * abs(expected)).all()):
+                return call
+        return _one_by_one

@@ -1,0 +1,117 @@
+"""Numbers from users, as arrays of floats or of exact fractions.
+
+One rule decides the arithmetic: where a `Fraction` takes part, everything is converted to fractions without rounding.
+"""
+
+import math
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Number: TypeAlias = Any  # a float, an int or a Fraction, which share no static type
+
+
+def is_exact(values: Array) -> bool:
+    return values.dtype.kind == "O"
+
+
+def _fraction(value: Number) -> Fraction:
+    if type(value) is Fraction:
+        return value
+    # int() matters: a NumPy integer inside a Fraction overflows silently.
+    return Fraction(int(value)) if isinstance(value, Integral) else Fraction(float(value))
+
+
+def to_exact(values: Any) -> Array:
+    """The same numbers as an array of fractions."""
+    values = np.asarray(values)
+    return np.array([_fraction(value) for value in values.flat], dtype=object).reshape(values.shape)
+
+
+def alike(*arrays: Array) -> tuple[Array, ...]:
+    """The arrays in one arithmetic: exact if any of them is."""
+    if any(map(is_exact, arrays)):
+        return tuple(values if is_exact(values) else to_exact(values) for values in arrays)
+    return arrays
+
+
+def place(name: str, index: Any) -> str:
+    """How a message names one entry: `loss[3]`."""
+    return f"{name}[{', '.join(map(str, index))}]" if len(index) else name
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """An array, list or data frame as an array of floats, in their own precision, or of fractions."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must be a rectangular array of numbers; its rows differ in length") from None
+    if np.ma.is_masked(values):
+        raise ValueError(f"{place(name, np.argwhere(values.mask)[0])} is masked; it must be a number")
+    if array.dtype.kind == "f":
+        return array
+    if array.dtype.kind in "biu":
+        return array.astype(float)
+    if array.dtype.kind != "O":
+        raise ValueError(f"{name} must hold real numbers, got {np.array2string(array, threshold=6)}")
+    if all(type(value) is Fraction for value in array.flat):
+        return array
+    for index, value in np.ndenumerate(array):
+        if not isinstance(value, Rational) and not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
+            raise ValueError(f"{place(name, index)} is {value!r}; it must be a finite number")
+    return to_exact(array) if any(isinstance(value, Fraction) for value in array.flat) else array.astype(float)
+
+
+def in_double(values: Array) -> Array:
+    """Floats of any precision as doubles; fractions as they are."""
+    return values if is_exact(values) else values.astype(float, copy=False)
+
+
+def require_finite(values: Array, name: str) -> None:
+    if not is_exact(values) and not np.isfinite(values).all():
+        index = tuple(np.argwhere(~np.isfinite(values))[0])
+        raise ValueError(f"{place(name, index)} is {values[index]}; it must be a finite number")
+
+
+def as_finite(values: Any, name: str) -> Array:
+    """Finite doubles or fractions, or a ValueError that names the entry."""
+    array = in_double(as_numbers(values, name))
+    require_finite(array, name)
+    return array
+
+
+def as_zeros_and_ones(values: Any, name: str) -> Array:
+    array = as_numbers(values, name)
+    others = np.argwhere((array != 0) & (array != 1))
+    if len(others):
+        raise ValueError(f"{place(name, others[0])} is {array[tuple(others[0])]}; it must be 0 or 1")
+    return array.astype(int)
+
+
+def round_off(values: Array) -> float:
+    """The relative error that computing `values` may have left in them."""
+    return 0 if is_exact(values) else max(1e-12, 4 * float(np.finfo(values.dtype).eps))
+
+
+def as_count(value: Any, name: str, *, least: int = 1) -> int:
+    """A whole number; `1e4` is one."""
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not whole or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, got {value!r}")
+    return int(value)
+
+
+def as_nonnegative(value: Any, name: str) -> Number:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise ValueError(f"{name} must be a finite number of at least 0, got {value!r}")
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def as_positive(value: Any, name: str) -> Number:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise ValueError(f"{name} must be a finite number above 0, got {value!r}")
+    return as_nonnegative(value, name)

@@ -1,0 +1,9 @@
+"""Vectors in d dimensions. Entries outside 1..d exist, and nothing here reads them."""
+
+VECTORS = {
+    "unit(i: integer)": "vec(ind(j == i), j)",
+    "dot(v: vector, w: vector)": "sum(v[j]*w[j], j, 1, d)",
+    "norm1(v: vector)": "sum(abs(v[j]), j, 1, d)",
+    "normmax(v: vector)": "maxover(abs(v[j]), j, 1, d)",
+}
+VECTOR_NOTATION = {"unit": "e_{#1}", "dot": "#1^{⊤}#2", "norm1": "‖#1‖_{1}", "normmax": "‖#1‖_{∞}"}

@@ -1,0 +1,14 @@
+"""Alan Yang, Non-Convex Follow the Perturbed Leader (2019)."""
+
+from proofs.vectors import VECTOR_NOTATION
+from proofs.yang import leader, stability
+from proofs.yang.setting import NOTATION
+from verify.claims import Text
+
+TEXT = Text(
+    id="yang",
+    title="Non-Convex Follow the Perturbed Leader",
+    source="Alan Yang, 2019",
+    sections=[leader.section, stability.section],
+    notation={**VECTOR_NOTATION, **NOTATION},
+)

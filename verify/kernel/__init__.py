@@ -1,0 +1,1 @@
+"""The only source of a decided verdict: rules, axioms and exact evaluation."""

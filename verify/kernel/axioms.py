@@ -1,0 +1,105 @@
+"""Everything that is assumed. Each axiom holds for all values of its names, in the total logic.
+
+`tame(g, z)` says that g is a measurable function of z, bounded by a polynomial in finitely many coordinates.
+`Eexp` and `Elap` are expectations over i.i.d. exponential and Laplace coordinates with the given rate.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.language.statement import Statement
+from verify.language.terms import Term
+
+VARS = {
+    **dict.fromkeys(("x", "y", "c", "eta"), "real"),
+    **dict.fromkeys(("i", "m", "n"), "integer"),
+    **dict.fromkeys(("v", "w"), "vector"),
+    **dict.fromkeys(("g", "h"), "vector -> real"),
+    "a": "sequence",
+    "p": "formula",
+    "u": "integer, vector -> real",
+}
+
+
+@dataclass(frozen=True)
+class Axiom:
+    title: str
+    show: str
+    given: tuple[str, ...] = ()
+
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement.parse(VARS, self.given, self.show)
+
+    @property
+    def formula(self) -> Term:
+        return self.statement.formula
+
+
+_SHIFTED = "g(z + c*vec(ind(j == i), j))"
+_ALL_TAME = "forall(k, m, n, tame(u(k, z), z))"
+
+AXIOMS = {
+    "integer-gap": Axiom("No integer lies between n and n + 1", "m + 1 <= n", ("m < n",)),
+    "archimedes": Axiom("The Archimedean property", "x <= 0", ("forall(k: integer, implies(k >= 1, k*x <= y))",)),
+    "reciprocal": Axiom("Division", "x*(1/x) == 1", ("x != 0",)),
+    "abs": Axiom("Absolute value", "implies(x >= 0, abs(x) == x) and implies(x <= 0, abs(x) == -x)"),
+    "min": Axiom("The smaller of two", "implies(x <= y, min(x, y) == x) and implies(y <= x, min(x, y) == y)"),
+    "max": Axiom("The larger of two", "implies(x <= y, max(x, y) == y) and implies(y <= x, max(x, y) == x)"),
+    "indicator": Axiom("Indicators", "implies(p, ind(p) == 1) and implies(not p, ind(p) == 0)"),
+    "exp-sum": Axiom("exp turns sums into products", "exp(x + y) == exp(x)*exp(y)"),
+    "exp-tangent": Axiom("exp lies above its tangent at 0", "1 + x <= exp(x)"),
+    "log": Axiom("The logarithm", "exp(log(x)) == x", ("x > 0",)),
+    "sqrt": Axiom("The square root", "sqrt(x) >= 0 and sqrt(x)^2 == x", ("x >= 0",)),
+    "real-power": Axiom("Real powers", "implies(x > 0, x^y == exp(y*log(x))) and implies(x == 0 and y > 0, x^y == 0)"),
+    "integer-power": Axiom("Integer powers", "x^(n + 1) == x*x^n", ("n >= 0 or x != 0",)),
+    "sum-empty": Axiom("An empty sum", "sum(a(k), k, m, n) == 0", ("n < m",)),
+    "sum-last": Axiom("A sum's last term", "sum(a(k), k, m, n) == sum(a(k), k, m, n - 1) + a(n)", ("m <= n",)),
+    "maximum-bounds": Axiom("A maximum is an upper bound", "a(i) <= maxover(a(k), k, m, n)", ("m <= i <= n",)),
+    "maximum-least": Axiom(
+        "A maximum is the least upper bound", "maxover(a(k), k, m, n) <= x", ("m <= n", "forall(k, m, n, a(k) <= x)")
+    ),
+    "extensionality": Axiom("Vectors with equal entries are equal", "v == w", ("forall(k: integer, v[k] == w[k])",)),
+    "tame-basic": Axiom("Constants and coordinates are tame", "tame(c, z) and tame(z[i], z)"),
+    "tame-algebra": Axiom(
+        "Sums, products and comparisons of tame terms are tame",
+        "tame(g(z) + h(z), z) and tame(g(z)*h(z), z) and tame(ind(g(z) <= h(z)), z)",
+        ("tame(g(z), z)", "tame(h(z), z)"),
+    ),
+    "tame-sum": Axiom("A finite sum of tame terms is tame", "tame(sum(u(k, z), k, m, n), z)", (_ALL_TAME,)),
+    "tame-shift": Axiom(
+        "Shifting or negating the noise keeps a term tame", "tame(g(z + v), z) and tame(g(-z), z)", ("tame(g(z), z)",)
+    ),
+    "tame-lipschitz": Axiom(
+        "A Lipschitz function of tame terms is tame",
+        "tame(g(z), z)",
+        (_ALL_TAME, "forall(z: vector, s: vector, abs(g(z) - g(s)) <= c*sum(abs(u(k, z) - u(k, s)), k, m, n))"),
+    ),
+    "exponential-positive": Axiom(
+        "Expectation is monotone on the support of exponential noise",
+        "Eexp(g(z), z, eta) >= 0",
+        ("eta > 0", "tame(g(z), z)", "forall(z: vector, implies(forall(k: integer, z[k] >= 0), g(z) >= 0))"),
+    ),
+    "exponential-shift": Axiom(
+        "Exponential noise has no memory",
+        f"Eexp(g(z)*ind(z[i] >= c), z, eta) == exp(-eta*c)*Eexp({_SHIFTED}, z, eta)",
+        ("eta > 0", "c >= 0", "tame(g(z), z)"),
+    ),
+    "exponential-mean": Axiom("The mean of exponential noise", "Eexp(z[i], z, eta) == 1/eta", ("eta > 0",)),
+    "laplace-positive": Axiom(
+        "Expectation is monotone for Laplace noise",
+        "Elap(g(z), z, eta) >= 0",
+        ("eta > 0", "tame(g(z), z)", "forall(z: vector, g(z) >= 0)"),
+    ),
+    "laplace-shift": Axiom(
+        "A shift changes the Laplace density by a bounded factor",
+        f"Elap({_SHIFTED}, z, eta) >= exp(-eta*abs(c))*Elap(g(z), z, eta)",
+        ("eta > 0", "tame(g(z), z)", "forall(z: vector, g(z) >= 0)"),
+    ),
+    "laplace-symmetry": Axiom(
+        "Laplace noise is symmetric", "Elap(g(-z), z, eta) == Elap(g(z), z, eta)", ("eta > 0", "tame(g(z), z)")
+    ),
+    "laplace-tail": Axiom(
+        "The tail of Laplace noise", "Elap(max(z[i] - c, 0), z, eta) == exp(-eta*c)/(2*eta)", ("eta > 0", "c >= 0")
+    ),
+}

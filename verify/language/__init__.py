@@ -1,0 +1,1 @@
+"""Terms, and the text that they are read from and written as."""

@@ -1,0 +1,1 @@
+"""Untrusted search. Each method emits kernel steps or candidate points."""

@@ -1,0 +1,55 @@
+"""The atoms of a problem, and what follows about each from its definition."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.theorem import Theorem
+from verify.language.terms import BINDERS, FORMULA, VECTOR, Operand, Term
+from verify.search.budget import NoProof
+from verify.search.derived import lemma
+
+
+@cache
+def _atoms_of(term: Term) -> tuple[Term, ...]:
+    if term.sort == FORMULA or term.sort == VECTOR:
+        return tuple(atoms(_open_arguments(term)))
+    own = dict.fromkeys(each for monomial in polynomial(term) for each in monomial)
+    return tuple(dict.fromkeys(found for each in own for found in (*atoms(_open_arguments(each)), each)))
+
+
+def _open_arguments(term: Term) -> tuple[Term, ...]:
+    return term.args[2:] if term.op in BINDERS else term.args[1:] if term.op == "apply" else term.args
+
+
+def atoms(terms: Iterable[Term]) -> list[Term]:
+    """The atoms of the normal forms, inner ones first, leaving out the bodies of binders. 1/u has the op `div`."""
+    return list(dict.fromkeys(each for term in terms for each in _atoms_of(normal(term))))
+
+
+def available(name: str, /, **values: Operand) -> list[Theorem]:
+    """An instance of a lemma, or nothing while the library is being built and does not have it yet."""
+    with suppress(NoProof):
+        return [lemma(name, **values)]
+    return []
+
+
+def defining_facts(atom: Term) -> list[Theorem]:
+    args = atom.args
+    match atom.op:
+        case "abs":
+            return [lemma("abs", x=args[0]), *available("abs-bounds", x=args[0])]
+        case "min" | "max":
+            return [lemma(atom.op, x=args[0], y=args[1]), *available(f"{atom.op}-bounds", x=args[0], y=args[1])]
+        case "ind":
+            return [lemma("indicator", p=args[0]), *available("indicator-bounds", p=args[0])]
+        case "div":
+            return [lemma("reciprocal", x=args[1]), *available("reciprocal-sign", x=args[1])]
+        case "sqrt":
+            return [lemma("sqrt", x=args[0]), *available("sqrt-positive", x=args[0])]
+        case "exp":
+            return [lemma("exp-tangent", x=args[0]), *available("exp-positive", x=args[0])]
+        case "log":
+            return available("log-sign", x=args[0])
+    return []

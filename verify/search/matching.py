@@ -1,0 +1,151 @@
+"""Quantified facts as schemas, and their instances at the terms that a problem mentions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import count, islice
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term, plus, scaled
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import substitute
+from verify.language.terms import BINDERS, INTEGER, REAL, Term, fits, variable
+from verify.search.budget import tick
+from verify.search.derived import conjuncts, detach
+
+MAX_INSTANCES = 120  # of one schema at a time
+_FUNCTIONS = ("apply", "tame", "entry")
+_OTHER_TRIGGERS = ("exp", "log", "sqrt", "rpow", "ipow", "abs", "min", "max", "div", "sum", "maxover")
+
+Binding = dict[Term, Term]
+_serial = count()
+
+
+def placeholder(like: Term) -> Term:
+    """A variable that no statement can mention."""
+    return variable(f"?{next(_serial)}", like.sort)
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """A theorem that holds for all values of its placeholders, which are listed under their original names."""
+
+    theorem: Theorem
+    placeholders: Mapping[str, Term]
+
+    def at(self, values: Mapping[str, Term]) -> "Schema":
+        pairs = [(self.placeholders[name], value) for name, value in values.items() if name in self.placeholders]
+        theorem = rules.instantiate(self.theorem, pairs) if pairs else self.theorem
+        free = theorem.conclusion.free
+        return Schema(theorem, {name: x for name, x in self.placeholders.items() if name not in values and x in free})
+
+    @cached_property
+    def triggers(self) -> list[list[Term]]:
+        """Sets of patterns that each mention every placeholder."""
+        found = open_subterms(normal(self.theorem.conclusion))
+        wanted = normal(self.theorem.conclusion).free.intersection(self.placeholders.values())
+        for ops in (_FUNCTIONS[:2], _FUNCTIONS, (*_FUNCTIONS, *_OTHER_TRIGGERS)):
+            patterns = [x for x in found if x.op in ops and x.free & wanted]
+            if covering := [[x] for x in patterns if wanted <= x.free]:
+                return covering
+            chosen, missing = [], wanted
+            while missing and any(x.free & missing for x in patterns):
+                chosen.append(max(patterns, key=lambda x: (len(x.free & missing), -x.depth)))
+                missing -= chosen[-1].free
+            if not missing:
+                return [chosen]
+        return []
+
+    def instances(self, terms: Sequence[Term]) -> list[Theorem]:
+        bindings = (each for patterns in self.triggers for each in self._joined(patterns, terms, {}))
+        return [_instantiated(self.theorem, tuple(each.items())) for each in islice(bindings, MAX_INSTANCES)]
+
+    def _joined(self, patterns: Sequence[Term], terms: Sequence[Term], binding: Binding) -> Iterator[Binding]:
+        if not patterns:
+            yield binding
+            return
+        tick()
+        for term in terms:
+            if term.op == patterns[0].op and (more := self._match(patterns[0], term, binding)) is not None:
+                yield from self._joined(patterns[1:], terms, more)
+
+    def _match(self, pattern: Term, term: Term, binding: Binding) -> Binding | None:
+        unbound = [x for x in self.placeholders.values() if x in pattern.free and x not in binding]
+        if not unbound:
+            value = substitute(pattern, binding)
+            return binding if value is term or (value is not pattern and normal(value) is term) else None
+        if (value_for := _solved(pattern, term, unbound, binding)) is not None:
+            return {**binding, unbound[0]: value_for} if fits(value_for.sort, unbound[0].sort) else None
+        if pattern.op != term.op or len(pattern.args) != len(term.args):
+            return None
+        extended: Binding | None = binding
+        for part, argument in zip(pattern.args, term.args, strict=True):
+            extended = None if extended is None else self._match(part, argument, extended)
+        if extended and term.op in BINDERS and any(term.args[0] in each.free for each in extended.values()):
+            return None
+        return extended
+
+
+def _solved(pattern: Term, term: Term, unbound: list[Term], binding: Binding) -> Term | None:
+    """The value of the one unbound placeholder, where the pattern is linear in it."""
+    name = unbound[0]
+    if pattern is name:
+        return term
+    if len(unbound) > 1 or pattern.sort not in (REAL, INTEGER) or term.sort not in (REAL, INTEGER):
+        return None
+    rest = dict(polynomial(substitute(pattern, binding)))
+    slope = rest.pop((name,), None)
+    if slope is None or any(name in atom.free for monomial in rest for atom in monomial):
+        return None
+    return as_term(scaled(plus(polynomial(term), scaled(rest, -1)), 1 / slope))
+
+
+@cache
+def _instantiated(theorem: Theorem, values: tuple[tuple[Term, Term], ...]) -> Theorem:
+    return rules.instantiate(theorem, values)
+
+
+@cache
+def open_subterms(term: Term) -> tuple[Term, ...]:
+    """The applications and atoms of a term, also under binders, that mention no bound variable."""
+    inner = [each for arg in term.args for each in open_subterms(arg)]
+    if term.op in BINDERS:
+        inner = [each for each in inner if term.args[0] not in each.free]
+    return tuple(dict.fromkeys([*inner, term] if term.op in (*_FUNCTIONS, *_OTHER_TRIGGERS) else inner))
+
+
+def terms_of(formulas: Iterable[Term]) -> list[Term]:
+    return list(dict.fromkeys(each for formula in formulas for each in open_subterms(normal(formula))))
+
+
+def is_quantified(formula: Term) -> bool:
+    """Whether a forall can be reached through conjunctions and conclusions."""
+    if formula.op == "implies":
+        return is_quantified(formula.args[1])
+    return formula.op in ("forall", "every") or (formula.op == "and" and any(map(is_quantified, formula.args)))
+
+
+@cache
+def schemas(theorem: Theorem) -> tuple[Schema, ...]:
+    """A fact with its quantifiers opened."""
+    formula = theorem.conclusion
+    if not is_quantified(formula):
+        return (Schema(theorem, {}),)
+    if formula.op == "and":
+        return tuple(each for part in conjuncts(theorem) for each in schemas(part))
+    if formula.op == "implies":
+        premise = rules.assume(formula.args[0])
+        inner = schemas(detach(theorem, premise))
+        return tuple(Schema(rules.discharge(premise.conclusion, x.theorem), x.placeholders) for x in inner)
+    name = placeholder(formula.args[0])
+    inner = schemas(rules.specialise(theorem, name))
+    return tuple(Schema(x.theorem, {formula.args[0].name: name, **x.placeholders}) for x in inner)
+
+
+def closed(schema: Schema) -> Theorem:
+    """The schema as an ordinary fact, with a forall for each placeholder."""
+    theorem = schema.theorem
+    for name in schema.placeholders.values():
+        theorem = rules.generalise(name, theorem)
+    return theorem

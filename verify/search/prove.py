@@ -1,0 +1,87 @@
+"""Prove a formula from facts: take its connectives apart, then try each method in turn."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from verify.kernel import rules
+from verify.kernel.normal import instance, normal, polynomial
+from verify.kernel.polynomials import constant_value
+from verify.kernel.theorem import Rejected, Theorem
+from verify.language.substitution import body_at
+from verify.language.terms import FORMULA, TRUE, Term, conjunction, eq, make, number, variable
+from verify.search.derived import assumptions, detach, unused_variable
+from verify.search.ground import ground
+from verify.search.instances import with_instances
+from verify.search.tameness import prove_tame
+
+MAX_ENUMERATED = 32
+
+Method = Callable[[Term, Sequence[Theorem]], Theorem]
+
+
+def already_known(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    known = [fact for fact in facts if normal(fact.conclusion) is normal(goal)]
+    return rules.logic(goal, known[:1]) if known or normal(goal) is TRUE else None
+
+
+def under_premise(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
+    """implies(p, q), where `method` proves q with p among the facts."""
+    premise, conclusion = goal.args
+    return rules.discharge(premise, method(conclusion, [*facts, *assumptions([premise])]))
+
+
+def for_arbitrary(goal: Term, facts: Sequence[Theorem], method: Callable[[Term, Term], Theorem]) -> Theorem:
+    """A forall, where `method` proves its instance at the variable that it is given."""
+    name = unused_variable(goal.args[0], facts, goal)
+    return rules.logic(goal, [rules.generalise(name, method(instance(goal, name), name))])
+
+
+def introduce(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
+    """Split conjunctions, assume premises and fix quantified variables; `method` proves what is left."""
+    if not goal.free:
+        with suppress(Rejected):
+            return rules.enclose(goal)
+    if known := already_known(goal, facts):
+        return known
+    match goal.op:
+        case "and":
+            return rules.conjoin([introduce(part, facts, method) for part in goal.args])
+        case "implies":
+            return under_premise(goal, facts, lambda rest, known: introduce(rest, known, method))
+        case "every" if (case := _by_enumeration(goal, facts, method)) is not None:
+            return case
+        case "forall" | "every":
+            return for_arbitrary(goal, facts, lambda rest, _: introduce(rest, facts, method))
+        case "tame":
+            return prove_tame(goal, facts)
+    return method(goal, facts)
+
+
+def _by_enumeration(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem | None:
+    """A bounded forall over a few given integers, one at a time."""
+    lo, hi = (constant_value(polynomial(end)) for end in goal.args[2:])
+    if lo is None or hi is None or hi - lo >= MAX_ENUMERATED:
+        return None
+
+    def by_cases(wanted: Term, name: Term) -> Theorem:
+        cases = []
+        for value in map(number, range(int(lo.p), int(hi.p) + 1)):
+            here = rules.assume(eq(value, name))
+            moved = detach(rules.rewrite(here, name, wanted.args[1]), introduce(body_at(goal, value), facts, method))
+            cases.append(rules.discharge(here.conclusion, moved))
+        # The body stands in as a proposition, so that the case split sees nothing of it.
+        body = variable("?body", FORMULA)
+        premises = conjunction(make("implies", case.conclusion.args[0], body) for case in cases)
+        covered = ground(make("implies", premises, make("implies", wanted.args[0], body)), [])
+        return rules.logic(wanted, [rules.instantiate(covered, [(body, wanted.args[1])]), *cases])
+
+    return for_arbitrary(goal, facts, by_cases)
+
+
+def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    return ground(goal, with_instances(goal, facts))
+
+
+def prove(goal: Term, facts: Sequence[Theorem] = ()) -> Theorem:
+    """The goal as written, under at most the facts' hypotheses. Raises `NoProof`."""
+    return introduce(goal, facts, by_any_method)

@@ -1,0 +1,233 @@
+"""Follows the steps of a written proof."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from verify import library
+from verify.claims import Claim, Setting
+from verify.kernel import rules
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.definedness import defined
+from verify.kernel.theorem import Theorem
+from verify.language.statement import StatementError, Vocabulary, reading
+from verify.language.substitution import substitute
+from verify.language.terms import COMPARISONS, FORMULA, INTEGER, VALUE_SORTS, Term, fits, make, subterms
+from verify.search import lifting
+from verify.search.budget import NoProof
+from verify.search.derived import assumptions, conjuncts, detach, discharge_all
+from verify.search.induction import by_induction
+from verify.search.matching import Schema, closed, is_quantified, placeholder, schemas
+from verify.search.prove import already_known, for_arbitrary, prove, under_premise
+from verify.steps import Step, as_steps
+
+CONTINUATION = re.compile(r"\s*[<>=≤≥⩽⩾]")
+_TACTICS = ("pointwise", "termwise", "induction")
+
+
+class LineFailed(NoProof):
+    """The first line of a written proof that could not be proved, with the facts that it had."""
+
+    def __init__(self, message: str, line: str = "", goal: Term | None = None, facts: Sequence[Theorem] = ()) -> None:
+        super().__init__(message)
+        self.line, self.goal, self.facts = line, goal, facts
+
+
+@dataclass(frozen=True)
+class Context:
+    vocabulary: Vocabulary
+    setting: Setting
+    claims: Mapping[str, Claim]
+    facts: Sequence[Theorem] = ()
+    named: Mapping[str, Theorem] = field(default_factory=dict)
+    values: Mapping[Term, Term] = field(default_factory=dict)  # what names stand for here
+
+    def read(self, formula: str, sort: str | None = None) -> Term:
+        with reading(f"step {formula!r}"):
+            return substitute(self.vocabulary.read(self.setting.spelled_out(formula), sort=sort), self.values)
+
+    def knowing(self, *facts: Theorem) -> Context:
+        return replace(self, facts=[*self.facts, *facts])
+
+    def opened(self, bound: Term, name: Term, facts: Sequence[Theorem]) -> Context:
+        """With a binder's variable in scope, standing for `name`."""
+        vocabulary = self.vocabulary.extended(bound)
+        return replace(self, vocabulary=vocabulary, facts=facts, values={**self.values, bound: name})
+
+    def prove(self, goal: Term, steps: Sequence[Step]) -> Theorem:
+        if not steps:
+            return prove(goal, self.facts)
+        if goal.op == "implies":
+            return under_premise(goal, self.facts, lambda rest, facts: replace(self, facts=facts).prove(rest, steps))
+        if goal.op in ("forall", "every"):
+            return for_arbitrary(
+                goal, self.facts, lambda rest, name: self.opened(goal.args[0], name, self.facts).prove(rest, steps)
+            )
+        if steps[-1].kind in _TACTICS:
+            return self.after(steps[:-1], goal).by_tactic(goal, steps[-1])
+        return prove(goal, self.after(steps, goal).facts)
+
+    def after(self, steps: Sequence[Step], goal: Term) -> Context:
+        context, right_side = self, None
+        for step in steps:
+            if step.kind == "use":
+                context = context.knowing(*context.used(step.text, dict(step.values), goal))
+                continue
+            if step.kind != "have":
+                raise StatementError(f"{step.kind}(…) must come last among its steps")
+            line = context.line(step.text, right_side)
+            last = line.args[-1] if line.op == "and" else line
+            right_side = last.args[1] if last.op in COMPARISONS else None
+            theorem = context.prove_line(step.text, line, step.steps)
+            context = replace(context.knowing(*conjuncts(theorem)), named={**context.named, step.name: theorem})
+        return context
+
+    def line(self, formula: str, right_side: Term | None) -> Term:
+        if not CONTINUATION.match(formula):
+            return self.read(formula, FORMULA)
+        if right_side is None:
+            raise StatementError(f"step {formula!r} continues a chain, but no comparison comes before it")
+        line = self.read("0 " + formula, FORMULA)
+        first, *rest = line.args
+        if line.op in COMPARISONS:
+            return make(line.op, right_side, *rest)
+        return make(line.op, make(first.op, right_side, *first.args[1:]), *rest)
+
+    def prove_line(self, written: str, line: Term, steps: Sequence[Step]) -> Theorem:
+        try:
+            return self.prove(line, steps)
+        except LineFailed:
+            raise
+        except NoProof as failure:
+            raise LineFailed(f"the line `{written}` was not proved: {failure}", written, line, self.facts) from None
+
+    def by_tactic(self, goal: Term, step: Step) -> Theorem:
+        if step.kind == "induction":
+            return self.by_induction(goal, step)
+        if step.kind == "pointwise":
+            like = lifting.expectation_in(goal)
+        else:
+            like = next((x for x in reversed([*subterms(goal)]) if x.op == "sum" and x.args[0].name == step.text), None)
+        if like is None:
+            raise NoProof(
+                "it compares no expectations" if step.kind == "pointwise" else f"it has no sum over {step.text}"
+            )
+
+        def inner(line: Term, facts: Sequence[Theorem], name: Term) -> Theorem:
+            return self.opened(like.args[0], name, facts).prove(line, step.steps)
+
+        if step.kind == "pointwise":
+            return lifting.pointwise(goal, self.facts, inner)
+        return lifting.termwise(goal, self.facts, like, inner)
+
+    def by_induction(self, goal: Term, step: Step) -> Theorem:
+        def inductive_step(line: Term, facts: Sequence[Theorem], hypothesis: Theorem) -> Theorem:
+            moved = dict(zip(self.facts, facts, strict=False))
+            named = {name: moved.get(fact, fact) for name, fact in self.named.items()} | {"induction": hypothesis}
+            return replace(self, facts=[*facts, *conjuncts(hypothesis)], named=named).prove(line, step.steps)
+
+        name, start = self.read(step.text, INTEGER), self.read(dict(step.values)["start"], INTEGER)
+        return by_induction(goal, self.facts, name, start, inductive_step)
+
+    def general(self, name: str) -> tuple[Theorem, Sequence[Term]]:
+        """A fact by name, and the variables that it holds for all values of."""
+        if name in self.named:
+            return self.named[name], ()
+        if name in AXIOMS and name not in self.claims:
+            return rules.axiom(name), AXIOMS[name].statement.variables
+        claim = self.claims.get(name) or library.lemmas().get(name)
+        if claim is None:
+            raise StatementError(f"use({name!r}): no given, line, claim, lemma or axiom has this name")
+        if claim is library.lemmas().get(name):
+            library.require(name)
+        return rules.cite(name, claim.statement.formula), claim.statement.variables
+
+    def used(self, name: str, written: Mapping[str, str], goal: Term, *, keep_names: bool = True) -> list[Theorem]:
+        """Instances of a fact. A variable with no value keeps its meaning here, or else is left to matching."""
+        theorem, variables = self.general(name)
+        holes = {each: placeholder(each) for each in variables}
+        theorem = rules.instantiate(theorem, holes.items()) if holes else theorem
+        parts = [
+            Schema(x.theorem, {**{k.name: v for k, v in holes.items()}, **x.placeholders}) for x in schemas(theorem)
+        ]
+        sorts = {key: hole.sort for part in parts for key, hole in part.placeholders.items()}
+        if unknown := [key for key in written if key not in sorts]:
+            raise StatementError(f"use({name!r}): it has no variable {unknown[0]}; it has {', '.join(sorts)}")
+        in_use = goal.free.union(*(fact.conclusion.free for fact in self.facts))
+        values = {}
+        for each in variables:
+            meaning = self.meaning(each.name) if each.name in self.vocabulary.scope else each
+            if fits(meaning.sort, each.sort) and (
+                each.sort not in VALUE_SORTS or (keep_names and meaning.free <= in_use)
+            ):
+                values[each.name] = meaning
+        values |= {key: self.value(formula, sorts[key]) for key, formula in written.items()}
+        return [fact for part in parts for fact in self.applied(part.at(values))]
+
+    def meaning(self, name: str) -> Term:
+        symbol = self.vocabulary.scope[name]
+        return substitute(self.vocabulary.definitions.get(symbol, symbol), self.values)
+
+    def value(self, formula: str, sort: str) -> Term:
+        """A value for a variable. A function is given by its name, or as fun(…)."""
+        return self.meaning(formula) if "->" in sort and formula in self.vocabulary.scope else self.read(formula, sort)
+
+    def applied(self, schema: Schema) -> list[Theorem]:
+        """The fact, without the premises that are known. Those that case splitting cannot reach are proved now."""
+        if schema.placeholders:
+            return [closed(schema)]
+        theorem, kept = schema.theorem, []
+        while theorem.conclusion.op == "implies":
+            premises = []
+            for part in assumptions(theorem.conclusion.args[:1]):
+                premises.append(self.premise(part.conclusion) or part)
+                kept += [part.conclusion] * (premises[-1] is part)
+            theorem = detach(theorem, *premises)
+        return [discharge_all(kept, theorem)] if kept else conjuncts(theorem)
+
+    def premise(self, formula: Term) -> Theorem | None:
+        if (known := already_known(formula, self.facts)) or not (formula.op == "tame" or is_quantified(formula)):
+            return known
+        try:
+            return prove(formula, self.facts)
+        except NoProof as failure:
+            raise NoProof(f"a fact that it uses needs {formula!r}: {failure}") from None
+
+
+def _context(claim: Claim, claims: Mapping[str, Claim]) -> Context:
+    return Context(claim.proof_vocabulary, claim.setting or Setting(), claims)
+
+
+def claim_context(claim: Claim, claims: Mapping[str, Claim]) -> Context:
+    """With the claim's hypotheses assumed, and what it is `using` at hand."""
+    statement = claim.statement
+    assumed = list(map(rules.assume, statement.hypotheses))
+    named = dict(zip(claim.given_names, assumed[len(statement.vocabulary.signs) :], strict=False))
+    context = replace(_context(claim, claims), facts=[x for fact in assumed for x in conjuncts(fact)], named=named)
+    helps: list[Theorem] = []
+    for name in claim.using:
+        for keep_names in (True, False):
+            with suppress(NoProof):
+                helps += context.used(name, {}, statement.show, keep_names=keep_names)
+    return context.knowing(*helps)
+
+
+def prove_claim(claim: Claim, claims: Mapping[str, Claim]) -> Theorem:
+    """The claim's formula, with no hypothesis left open."""
+    statement = claim.statement
+    shown = claim_context(claim, claims).prove(statement.show, as_steps(list(claim.steps)))
+    return rules.logic(statement.formula, [discharge_all(statement.hypotheses, shown)])
+
+
+def prove_with_definedness(claim: Claim, claims: Mapping[str, Claim]) -> Theorem:
+    """What the verdict `proved` needs."""
+    return rules.conjoin([prove(defined(claim.statement.formula)), prove_claim(claim, claims)])
+
+
+def prove_at_witness(claim: Claim, claims: Mapping[str, Claim], values: Mapping[Term, Term], goal: Term) -> Theorem:
+    """A closed goal, with the claim's steps read at the witness."""
+    context = replace(_context(claim, claims), values=values)
+    return prove(goal, context.after(as_steps(list(claim.steps)), goal).facts)

@@ -1,0 +1,149 @@
+"""Proofs of tame(body, z), by the structure of the body."""
+
+from collections.abc import Sequence
+
+from verify.kernel import rules
+from verify.kernel.normal import instance, normal, polynomial
+from verify.kernel.polynomials import as_term
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at, substitute
+from verify.language.terms import VECTOR, Term, eq, function, make, number, subterms, total, variable
+from verify.search.budget import NoProof, tick
+from verify.search.derived import assumptions, detach, lemma, unused_variable
+from verify.search.ground import ground
+from verify.search.instances import with_instances
+from verify.search.matching import is_quantified, schemas, terms_of
+
+_proved: dict[Term, list[Theorem]] = {}
+
+
+class _Prover:
+    def __init__(self, noise: Term, facts: Sequence[Theorem]) -> None:
+        self.noise, self.facts = noise, facts
+        self.hypotheses = frozenset().union(*(fact.hypotheses for fact in facts))
+
+    def of(self, body: Term) -> Term:
+        return function([self.noise], body)
+
+    def tame(self, body: Term) -> Theorem:
+        tick()
+        goal = make("tame", self.noise, body)
+        earlier = _proved.setdefault(normal(goal), [])
+        if not (usable := [each for each in earlier if each.hypotheses <= self.hypotheses]):
+            usable = [rules.logic(goal, self.premises(normal(body)))]
+            earlier += usable
+        return usable[0]
+
+    def premises(self, body: Term) -> list[Theorem]:
+        """Theorems from which the tameness of a body in normal form follows by logic."""
+        noise, args = self.noise, body.args
+        if noise not in body.free:
+            return [lemma("tame-basic", c=body)]
+        match body.op:
+            case "add":
+                return self.pair("tame-algebra", total(args[: len(args) // 2]), total(args[len(args) // 2 :]))
+            case "neg":
+                return self.pair("tame-algebra", number(-1), args[0])
+            case "mul":
+                return self.pair("tame-algebra", *args)
+            case "ipow" if args[1].op == "num" and args[1].value > 0:
+                return self.pair("tame-algebra", args[0], args[0] ** (args[1] + -1))
+            case "min" | "max":
+                return self.pair(f"tame-{body.op}", *args)
+            case "abs":
+                return [lemma("tame-abs", g=self.of(args[0])), self.tame(args[0])]
+            case "ind" if args[0].op == "le":
+                return self.pair("tame-algebra", *args[0].args)
+            case "ind" if args[0].op == "and":
+                first, rest = args[0].args[0], make("and", *args[0].args[1:])
+                return self.equal(body, make("ind", first) * make("ind", rest))
+            case "sum" | "maxover" if noise not in args[2].free | args[3].free:
+                index = unused_variable(args[0], self.facts, body, noise)
+                values = {"u": function([index, noise], body_at(body, index)), "m": args[2], "n": args[3]}
+                name = "tame-sum" if body.op == "sum" else "tame-maximum"
+                return [
+                    lemma(name, **values),
+                    self.each_tame(index, body_at(body, index), *args[2:]),
+                    *self.order(body),
+                ]
+            case "entry" if args[0] is noise and noise not in args[1].free:
+                return [lemma("tame-basic", i=args[1])]
+        return self.from_facts(body)
+
+    def order(self, body: Term) -> list[Theorem]:
+        return [self.side_condition(body.args[2] <= body.args[3])] if body.op == "maxover" else []
+
+    def side_condition(self, goal: Term, *more: Theorem) -> Theorem:
+        return ground(goal, with_instances(goal, [*self.quiet_facts(), *more]))
+
+    def quiet_facts(self) -> list[Theorem]:
+        """Without the facts about expectations and sums, which cannot bear on tameness."""
+        return [
+            x
+            for x in self.facts
+            if is_quantified(x.conclusion) or x.conclusion.nesting == 0 or x.conclusion.op == "tame"
+        ]
+
+    def pair(self, name: str, left: Term, right: Term) -> list[Theorem]:
+        return [lemma(name, g=self.of(left), h=self.of(right)), self.tame(left), self.tame(right)]
+
+    def equal(self, body: Term, other: Term) -> list[Theorem]:
+        everywhere = rules.generalise(self.noise, ground(eq(body, other), []))
+        return [lemma("tame-equal", g=self.of(other), h=self.of(body)), everywhere, self.tame(other)]
+
+    def each_tame(self, index: Term, body: Term, lo: Term, hi: Term) -> Theorem:
+        goal = make("every", index, make("tame", self.noise, body), lo, hi)
+        in_range = instance(goal, index).args[0]
+        inner = _Prover(self.noise, [*self.facts, *assumptions([in_range])]).tame(body)
+        return rules.logic(goal, [rules.generalise(index, rules.discharge(in_range, inner))])
+
+    def from_facts(self, body: Term) -> list[Theorem]:
+        noise, goal = self.noise, normal(make("tame", self.noise, body))
+        if known := [fact for fact in self.facts if normal(fact.conclusion) is goal]:
+            return known[:1]
+        for moved in (x for x in subterms(body) if x.op == "vec" and noise in x.free and x.free <= body.free):
+            still = self.of(_replaced(body, moved, noise))
+            if noise not in (shift := normal(moved - noise)).free or normal(moved) is normal(-noise):
+                values = {} if noise in shift.free else {"v": shift}
+                if normal(body_at(still, moved)) is body:
+                    return [lemma("tame-shift", g=still, **values), self.tame(still.args[1])]
+        general = [each for fact in self.facts for each in schemas(fact)]
+        about = [x for schema in general for x in schema.instances([goal]) if goal in terms_of([x.conclusion])]
+        about += [x.theorem for x in general if not x.placeholders and goal in terms_of([x.theorem.conclusion])]
+        if about:
+            plain = [fact for fact in self.facts if fact.conclusion.nesting == 0 or is_quantified(fact.conclusion)]
+            return [ground(goal, [*about, *plain])]
+        return self.by_lipschitz(body)
+
+    def by_lipschitz(self, body: Term) -> list[Theorem]:
+        """Finds a fact of the form abs(h(v) - h(w)) <= K*sum(abs(v[k] - w[k]), k, m, n) for the body's function."""
+        points = [x for x in body.args[1:] if x.sort == VECTOR and self.noise in x.free] if body.op == "apply" else []
+        other = unused_variable(self.noise, self.facts, body, self.noise)
+        change = make("abs", body - substitute(body, {self.noise: other}))
+        for fact in with_instances(change >= 0, self.quiet_facts(), rounds=1) if len(points) == 1 else []:
+            for bound in subterms(fact.conclusion, under_binders=False):
+                if bound.op != "le" or normal(bound.args[0]) is not normal(change):
+                    continue
+                for distance in (x for x in terms_of([bound.args[1]]) if x.op == "sum"):
+                    slope = as_term(
+                        {tuple(x for x in m if x is not distance): c for m, c in polynomial(bound.args[1]).items()}
+                    )
+                    index = unused_variable(variable("k", "integer"), self.facts, body)
+                    entry, (lo, hi) = make("entry", points[0], index), distance.args[2:]
+                    rule = lemma(
+                        "tame-lipschitz", g=self.of(body), u=function([index, self.noise], entry), c=slope, m=lo, n=hi
+                    )
+                    everywhere = rules.generalise(self.noise, rules.generalise(other, self.side_condition(bound, fact)))
+                    return [detach(rule, self.each_tame(index, entry, lo, hi), everywhere)]
+        raise NoProof(f"nothing shows that {body!r} is tame (measurable, of polynomial growth)")
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    if term is old or not term.args:
+        return new if term is old else term
+    return make(term.op, *(_replaced(arg, old, new) for arg in term.args))
+
+
+def prove_tame(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    noise = unused_variable(goal.args[0], facts, goal)
+    return rules.logic(goal, [_Prover(noise, facts).tame(body_at(goal, noise))])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ftpl.numeric import Array, as_numbers
+from ftpl.numeric import Array, as_numbers, require_function
 
 _Call = Callable[[Callable[..., Any], Array], Any]
 
@@ -30,8 +30,7 @@ class LossFunction:
     """
 
     def __init__(self, function: Any, sample: Array, name: str) -> None:
-        if not callable(function):
-            raise ValueError(f"{name} must be a function of a point, got {type(function).__name__}")
+        require_function(function, name)
         self.function, self.name = function, name
         # Never as many points as coordinates, or rows could pass for columns.
         count = 4 if sample.shape[1:] == (3,) else 3
@@ -43,7 +42,7 @@ class LossFunction:
 
     def _values(self, call: _Call, points: Array) -> Array:
         # A copy, since a function may work in place.
-        values = as_numbers(call(self.function, points.copy()), self.name)
+        values = as_numbers(call(self.function, points.copy(order="K")), self.name)
         if values.size != len(points):
             raise ValueError(f"{self.name} must give one number a point, got shape {values.shape} for {len(points)}")
         return values.reshape(-1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,7 +32,7 @@ class Game:
     @cached_property
     def best_loss(self) -> Number:
         """The total loss of the best fixed action."""
-        return self.actions.minimum(reduce(self.actions.add, self.losses, self.actions.start()))
+        return self.actions.minimum(self.actions.total(self.losses))
 
     @property
     def regret(self) -> Number:

@@ -39,6 +39,11 @@ class Exponential(Noise):
     def draw(self, rng: np.random.Generator, rate: float, shape: tuple[int, ...]) -> Array:
         return rng.standard_exponential(shape) / rate
 
+    def chance_of_tilt_below(self, limits: Array, rate: float) -> Array:
+        """P(tilt < limit) in one coordinate."""
+        beyond: Array = np.exp(-rate * np.maximum(self.tilt(limits), 0))
+        return beyond if self.sign < 0 else 1 - beyond
+
 
 class Laplace(Noise):
     """Density (η/2)·exp(−η|z|). The leader minimises the cumulative loss plus Z·x."""

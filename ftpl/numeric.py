@@ -97,6 +97,11 @@ def round_off(values: Array) -> float:
     return 0 if is_exact(values) else max(1e-12, 4 * float(np.finfo(values.dtype).eps))
 
 
+def require_function(value: Any, name: str) -> None:
+    if not callable(value):
+        raise ValueError(f"{name} must be a function, got {type(value).__name__}")
+
+
 def as_count(value: Any, name: str, *, least: int = 1) -> int:
     """A whole number; `1e4` is one."""
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())

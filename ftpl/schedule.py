@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ftpl.actions.base import ActionSet
 from ftpl.guarantees import Guarantee, guarantee, require_action_set
@@ -52,3 +53,12 @@ class Schedule:
         if self._fixed is not None or rounds > (self.horizon or rounds):
             return None
         return guarantee(self.actions, self.horizon or max(rounds, 1), theorem=self._theorem, anytime=self.restarts)
+
+
+def read_game(actions: ActionSet, losses: Any, rate: float | str | None, anytime: bool) -> tuple[Any, Schedule]:
+    """A whole sequence of losses, checked, and the schedule for playing it."""
+    require_action_set(actions)
+    losses = actions.read_losses(losses)
+    if len(losses) == 0:
+        raise ValueError("losses is empty; it must have one loss a round")
+    return losses, Schedule(actions, None if anytime else len(losses), rate)

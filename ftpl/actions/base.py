@@ -1,12 +1,17 @@
 """What the learner, the simulator and the games need of an action set."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import reduce
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
 
 from ftpl.noise import Noise
 from ftpl.numeric import Array, Number, alike, as_finite, as_numbers
+
+_VALUES_AT_ONCE = 1 << 17
 
 
 class ActionSet(ABC):
@@ -18,6 +23,7 @@ class ActionSet(ABC):
     dimension: int
     noise: Noise
     alpha: Number = 0
+    gains_from_threads = False
 
     def leader(self, cumulative: Any, noise: Any) -> Any:
         """The oracle alone: the action played after the losses `cumulative`, for one fixed draw of the noise."""
@@ -42,9 +48,27 @@ class ActionSet(ABC):
             raise ValueError(f"losses must have one loss a round, got {losses!r}")
         return [self.read_loss(loss, f"losses[{t}]") for t, loss in enumerate(losses)]
 
-    def minimum(self, cumulative: Any) -> Number:
-        """The cumulative loss of the best action."""
-        return self.cost(cumulative, self.choose(cumulative, np.zeros(self.dimension)))
+    def total(self, losses: Any) -> Any:
+        """The cumulative loss of a whole sequence."""
+        return reduce(self.add, losses, self.start())
+
+    def minima(self, losses: Any) -> Array:
+        """The cumulative loss of the best action after each round."""
+        return np.array(
+            [self.minimum(total) for total in islice(accumulate(losses, self.add, initial=self.start()), 1, None)]
+        )
+
+    def stretches(self, losses: Any, runs: int) -> Iterator[tuple[Any, Any]]:
+        """Cut a game into pairs of what `choose` and `costs` take. Each is to be used before the next is asked for."""
+        cumulative = self.start()
+        for loss in losses:
+            yield cumulative, [loss]
+            cumulative = self.add(cumulative, loss)
+
+    @property
+    def solves_at_once(self) -> int:
+        """How many tilts `choose` is best given together."""
+        return max(1, _VALUES_AT_ONCE // self.dimension)
 
     @property
     @abstractmethod
@@ -58,7 +82,7 @@ class ActionSet(ABC):
 
     @abstractmethod
     def read_loss(self, loss: Any, name: str = "loss") -> Any:
-        """One round's loss in the form that `add` and `cost` take, or a ValueError that names the bad value."""
+        """One round's loss in the form that `add` and `costs` take, or a ValueError that names the bad value."""
 
     @abstractmethod
     def read_cumulative(self, cumulative: Any, name: str = "cumulative") -> Any:
@@ -81,8 +105,12 @@ class ActionSet(ABC):
         """The action that one choice names."""
 
     @abstractmethod
-    def cost(self, loss: Any, choice: Any) -> Any:
-        """The loss of a choice, or of each in a batch."""
+    def minimum(self, cumulative: Any) -> Number:
+        """The cumulative loss of the best action."""
+
+    @abstractmethod
+    def costs(self, losses: Any, choices: Array) -> Array:
+        """The losses of some rounds at choices whose leading axes are (rounds, runs)."""
 
     @abstractmethod
     def value(self, loss: Any, action: Any) -> Number:
@@ -92,10 +120,11 @@ class ActionSet(ABC):
 class TableSet(ActionSet):
     """An action set whose loss is a row of `width` numbers, so that many rounds are handled at once.
 
-    `choose` and `cost` then also take `rounds` rows, with tilts or choices whose leading axes are (rounds, runs).
+    `choose` then also takes a row a round, with tilts of shape (rounds, runs, d); and `minimum` a row a round.
     """
 
     width: int
+    gains_from_threads = True
 
     @abstractmethod
     def admit(self, table: Array, name: str) -> Array:
@@ -130,9 +159,40 @@ class TableSet(ActionSet):
         total: Array = cumulative + loss
         return total
 
+    def total(self, losses: Any) -> Array:
+        return np.asarray(np.sum(losses, axis=0)) if len(losses) else self.start()
 
-def entries(table: Array, indices: Any) -> Any:
-    """`table` at `indices`; where it has a row a round, each round's indices are looked up in their own row."""
-    if table.ndim == 1:
-        return table[indices]
-    return np.take_along_axis(table, indices.reshape(len(table), -1), axis=1).reshape(indices.shape)
+    def minima(self, losses: Array) -> Array:
+        return np.concatenate(
+            [self.minimum(totals[1:]) for totals, _ in running_totals(losses, self._rounds_at_once(1))]
+        )
+
+    def stretches(self, losses: Array, runs: int) -> Iterator[tuple[Array, Array]]:
+        return ((totals[:-1], rows) for totals, rows in running_totals(losses, self._rounds_at_once(runs)))
+
+    def _rounds_at_once(self, runs: int) -> int:
+        return max(1, min(self.solves_at_once // runs, self.solves_at_once * self.dimension // self.width))
+
+
+def running_totals(losses: Array, rounds: int) -> Iterator[tuple[Array, Array]]:
+    """So many `rounds` of `losses` at a time, each with one row more of totals: those before, then after, each round."""
+    total = np.zeros(losses.shape[1], losses.dtype)
+    for start in range(0, len(losses), rounds):
+        rows = losses[start : start + rounds]
+        totals = np.empty((len(rows) + 1, len(total)), losses.dtype)
+        totals[0] = total
+        if len(total) > 256:  # cumsum goes column by column, which is slow on wide rows
+            for t, row in enumerate(rows):
+                np.add(totals[t], row, out=totals[t + 1])
+        else:
+            totals[1:] = rows
+            np.cumsum(totals, axis=0, out=totals)
+        total = totals[-1]
+        yield totals, rows
+
+
+def entries(table: Array, indices: Array) -> Array:
+    """Each round's row of `table` at that round's `indices`."""
+    starts = np.arange(0, table.size, table.shape[1]).reshape(-1, *[1] * (indices.ndim - 1))
+    found: Array = table.take(indices + starts)
+    return found

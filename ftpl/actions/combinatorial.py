@@ -1,6 +1,8 @@
 """Subsets of {0,1}^d with linear losses in [0,1]^d and Laplace noise."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,13 +12,14 @@ from ftpl.noise import Laplace
 from ftpl.numeric import Array, Number, alike, as_zeros_and_ones, in_double, place, round_off
 from ftpl.tunings import noise_cost
 
+MAX_LISTED = 100_000
 _DOUBLE = np.dtype(float)
 
 
 class Combinatorial(TableSet):
     """An action is a 0/1 vector with at most `max_size` ones. A subclass gives `minimise`.
 
-    A choice lists the coordinates of the ones, unless the subclass also overrides `action` and `cost`.
+    A choice lists the coordinates of the ones, unless the subclass also overrides `action` and `costs`.
     """
 
     noise = Laplace()
@@ -29,6 +32,10 @@ class Combinatorial(TableSet):
     @abstractmethod
     def minimise(self, weights: Array) -> Any:
         """The choice of least total weight, for each vector along the last axis. Weights have either sign."""
+
+    @abstractmethod
+    def choices(self) -> Iterator[Any]:
+        """Every choice, in the order that settles ties."""
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -72,8 +79,20 @@ class Combinatorial(TableSet):
         vector[choice] = 1
         return vector
 
-    def cost(self, loss: Array, choice: Any) -> Any:
-        return entries(loss, choice).sum(axis=-1)
+    def costs(self, losses: Array, choices: Array) -> Array:
+        costs: Array = entries(losses, choices).sum(axis=-1)
+        return costs
+
+    def minimum(self, cumulative: Array) -> Number:
+        rows = np.atleast_2d(cumulative)
+        return self.costs(rows, self.minimise(rows[:, None])).reshape(cumulative.shape[:-1])[()]
+
+    def enumerate(self) -> Array:
+        """Every action as a row, in the order that settles ties. For small sets."""
+        choices = list(islice(self.choices(), MAX_LISTED + 1))
+        if len(choices) > MAX_LISTED:
+            raise ValueError(f"{self!r} has more than {MAX_LISTED:,} actions, too many to list")
+        return np.array([self.action(choice) for choice in choices])
 
     def value(self, loss: Array, action: Any) -> Number:
         return loss @ as_zeros_and_ones(self.read_row(action, "action"), "action")

@@ -1,5 +1,6 @@
 """Prediction with expert advice."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ftpl.actions.base import entries
@@ -20,5 +21,8 @@ class Experts(Combinatorial):
     def minimise(self, weights: Array) -> Any:
         return weights.argmin(-1)
 
-    def cost(self, loss: Array, choice: Any) -> Any:
-        return entries(loss, choice)
+    def costs(self, losses: Array, choices: Array) -> Array:
+        return entries(losses, choices)
+
+    def choices(self) -> Iterator[int]:
+        return iter(range(self.dimension))

@@ -1,6 +1,7 @@
 """A finite set of points, in any dimension."""
 
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from ftpl.actions.base import TableSet, entries
 from ftpl.actions.lipschitz import LipschitzSet
 from ftpl.actions.neighbours import neighbours
 from ftpl.functions import LossFunction
+from ftpl.hull import Line
 from ftpl.numeric import (
     Array,
     Number,
@@ -46,6 +48,7 @@ class Grid(TableSet, LipschitzSet):
         self.width = len(self.points)
         self.coordinates = self.points.reshape(self.width, -1)
         self.oracle, self._check, self._point_round_off = oracle, check, round_off(given)
+        self.gains_from_threads = oracle is None
         lower, upper = self.coordinates.min(axis=0), self.coordinates.max(axis=0)
         super().__init__(lower, upper, lipschitz=lipschitz, alpha=alpha, scalar=self.points.ndim == 1)
 
@@ -66,7 +69,12 @@ class Grid(TableSet, LipschitzSet):
         return LossFunction(row, self.points, name)(self.points) if callable(row) else super().read_row(row, name)
 
     @cached_property
-    def _pairs(self) -> tuple[Array, Array, Array]:
+    def line(self) -> Line:
+        """The points in order, in one dimension."""
+        return Line(self.coordinates[:, 0])
+
+    @cached_property
+    def _pairs(self) -> tuple[Array | slice, Array | slice, Array]:
         """Neighbouring points, and how much a loss may differ between them."""
         first, second = neighbours(self.coordinates)
         distance = sum(abs(column[first] - column[second]) for column in self.coordinates.T)
@@ -77,48 +85,69 @@ class Grid(TableSet, LipschitzSet):
         return is_exact(self.points)
 
     def admit(self, table: Array, name: str) -> Array:
-        require_finite(table, name)
-        if self._check and self.width > 1:
-            for t, row in enumerate(table.reshape(-1, self.width)):
-                self._check_slopes(row, name if table.ndim == 1 else f"{name}[{t}]")
-        return in_double(table)
-
-    def _check_slopes(self, row: Array, name: str) -> None:
+        if not self._check or self.width == 1:
+            require_finite(table, name)
+            return in_double(table)
+        rows = table.reshape(-1, self.width)
         first, second, allowed = self._pairs
-        excess = abs(row[first] - row[second]) - allowed
-        worst = excess.argmax()
-        if excess[worst] <= 0:
-            return
+        exact = self._is_exact and is_exact(table)
+        allowed = allowed if exact else allowed.astype(float, copy=False)
+        precision = max(round_off(table), self._point_round_off)
         reach = self.lipschitz * np.maximum(abs(self.lower), abs(self.upper)).sum()
-        if excess[worst] > max(round_off(row), self._point_round_off) * (abs(row).max() + reach):
-            pair = [first[worst], second[worst]]
-            raise self.too_steep(name, self.coordinates[pair], row[pair])
+        step = max(1, _VALUES_AT_ONCE // len(allowed))
+        for start in range(0, len(rows), step):
+            block = in_double(rows[start : start + step])
+            with np.errstate(invalid="ignore"):
+                excess = block[:, first] - block[:, second]
+            np.abs(excess, out=excess)
+            excess -= allowed
+            worst = excess.max(axis=1)
+            if (worst <= precision * reach).all():  # False for NaN
+                continue
+            if not is_exact(block) and not np.isfinite(block).all():
+                require_finite(table, name)
+            for t in np.flatnonzero(worst > precision * (reach + abs(block).max(axis=1)))[:1]:
+                pair = [np.arange(self.width)[side][excess[t].argmax()] for side in (first, second)]
+                label = name if table.ndim == 1 else f"{name}[{start + t}]"
+                raise self.too_steep(label, self.coordinates[pair], block[t, pair])
+        return in_double(table)
 
     def start(self) -> Array:
         return to_exact(super().start()) if self._is_exact else super().start()
 
     def choose(self, cumulative: Array, tilt: Array) -> Any:
         cumulative, tilt, points = alike(cumulative, tilt, self.coordinates)
-        if cumulative.ndim == 2:
-            return np.array([self.choose(row, tilts) for row, tilts in zip(cumulative, tilt, strict=True)])
-        tilts = tilt.reshape(-1, self.dimension)
-        step = max(1, _VALUES_AT_ONCE // self.width)
-        choices = [
-            self._pick(cumulative, cumulative + tilts[at : at + step] @ points.T) for at in range(0, len(tilts), step)
-        ]
-        return np.concatenate(choices).reshape(tilt.shape[:-1])[()]
+        rows = np.atleast_2d(cumulative)
+        tilts = tilt.reshape(len(rows), -1, self.dimension)
+        runs = tilts.shape[1]
+        if self.oracle is None and self.dimension == 1 and not is_exact(tilts) and self._hull_pays(runs):
+            return self.line.leaders(rows, tilts[..., 0]).reshape(tilt.shape[:-1])
+        choices = np.empty(tilts.shape[:2], int)
+        solves = max(1, _VALUES_AT_ONCE // self.width)
+        rounds = max(1, solves // runs)
+        for t, run in product(range(0, len(rows), rounds), range(0, runs, solves)):
+            part = np.s_[t : t + rounds, run : run + solves]
+            objectives = np.dot(tilts[part].reshape(-1, self.dimension), points.T).reshape(*choices[part].shape, -1)
+            objectives += rows[part[0], None]
+            choices[part] = (
+                objectives.argmin(axis=-1) if self.oracle is None else self._ask(self.oracle, rows[part[0]], objectives)
+            )
+        return choices.reshape(tilt.shape[:-1])[()]
 
-    def _pick(self, cumulative: Array, objectives: Array) -> Any:
-        if self.oracle is None:
-            return objectives.argmin(axis=1)
-        alpha = to_exact(self.alpha) if is_exact(objectives) else float(self.alpha)
-        choices = []
-        for objective in objectives:
+    def _hull_pays(self, runs: int) -> bool:
+        return runs >= 16 and len(self.line.points) >= 64 and runs * self.width >= 1 << 14
+
+    def _ask(self, oracle: Oracle, cumulative: Array, objectives: Array) -> Array:
+        """The oracle's choices, for objectives of shape (rounds, runs, N)."""
+        alpha = to_exact(self.alpha)[()] if is_exact(objectives) else float(self.alpha)
+        choices = np.empty(objectives.shape[:2], int)
+        for t, run in np.ndindex(choices.shape):
+            objective = objectives[t, run]
             near = np.flatnonzero(objective - objective.min() <= alpha)
-            choice = self.oracle(Query(near, objective, cumulative, self.coordinates))
+            choice = oracle(Query(near, objective, cumulative[t], self.coordinates))
             if choice not in near:
                 raise ValueError(f"the oracle chose point {choice!r}, which is not within alpha={alpha} of the best")
-            choices.append(int(choice))
+            choices[t, run] = choice
         return choices
 
     def minimum(self, cumulative: Array) -> Number:
@@ -127,8 +156,8 @@ class Grid(TableSet, LipschitzSet):
     def action(self, choice: Any) -> Any:
         return self.points.item(choice) if self.scalar else self.points[choice].copy()
 
-    def cost(self, loss: Array, choice: Any) -> Any:
-        return entries(loss, choice)
+    def costs(self, losses: Array, choices: Array) -> Array:
+        return entries(losses, choices)
 
     def index(self, action: Any) -> int:
         """Where a point stands in `points`."""

@@ -12,7 +12,7 @@ from ftpl.tunings import spread, width
 class LipschitzSet(ActionSet):
     """Points between `lower` and `upper`, each of shape (d,). Where `scalar`, an action is a plain number."""
 
-    noise = Exponential()
+    noise: Exponential = Exponential()
 
     def __init__(self, lower: Array, upper: Array, *, lipschitz: Any, alpha: Any, scalar: bool) -> None:
         self.lower, self.upper, self.scalar = lower, upper, scalar

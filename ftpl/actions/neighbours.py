@@ -12,8 +12,10 @@ from ftpl.numeric import Array
 MAX_PAIRS = 20_000_000
 
 
-def neighbours(points: Array) -> tuple[Array, Array]:
-    """Two arrays of indices into `points`, which has shape (N, d)."""
+def neighbours(points: Array) -> tuple[Array | slice, Array | slice]:
+    """The two sides of the pairs, as indices into `points`, which has shape (N, d)."""
+    if points.shape[1] == 1 and (points[:-1] <= points[1:]).all():
+        return slice(None, -1), slice(1, None)
     ranks = np.stack([np.unique(column, return_inverse=True)[1] for column in points.T], axis=1)
     shape = [int(top) + 1 for top in ranks.max(axis=0)]
     if points.shape[1] == 1:

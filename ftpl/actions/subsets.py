@@ -1,5 +1,6 @@
 """A family of subsets, listed one by one."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -39,9 +40,11 @@ class Subsets(Combinatorial):
     def action(self, choice: Any) -> Array:
         return np.array(self.matrix[choice])
 
-    def cost(self, loss: Array, choice: Any) -> Any:
-        if loss.ndim == 1:
-            return self.matrix[choice] @ loss
+    def costs(self, losses: Array, choices: Array) -> Array:
         if len(self.matrix) <= self.dimension:
-            return entries(self._totals(loss), choice)
-        return (self.matrix[choice] * loss[:, None]).sum(axis=-1)
+            return entries(self._totals(losses), choices)
+        costs: Array = (self.matrix[choices] * losses[:, None]).sum(axis=-1)
+        return costs
+
+    def choices(self) -> Iterator[int]:
+        return iter(range(len(self.matrix)))

@@ -1,5 +1,8 @@
 """Any m of d items."""
 
+from collections.abc import Iterator
+from itertools import combinations
+
 import numpy as np
 
 from ftpl.actions.combinatorial import Combinatorial
@@ -28,3 +31,6 @@ class TopM(Combinatorial):
             room = m - below.sum(axis=-1, keepdims=True)
             chosen = np.flatnonzero(below | (tied & (tied.cumsum(axis=-1) <= room)))
         return (chosen % self.dimension).reshape(*weights.shape[:-1], m)
+
+    def choices(self) -> Iterator[Array]:
+        return map(np.array, combinations(range(self.dimension), self.max_size))

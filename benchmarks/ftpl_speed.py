@@ -1,0 +1,227 @@
+"""Time `ftpl` beside the loops that people write for themselves.
+
+    python benchmarks/ftpl_speed.py [--cpu] [JOB ...]
+
+Each job runs at its headline size and at others. The exit status is 1 if a ratio is below its target, or if `Box`
+misses its α. A slow baseline is timed on a sample of its runs or rounds, and scaled up.
+"""
+
+import argparse
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import direct
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+import ftpl
+
+SAMPLED_ROUNDS = 10
+
+
+@dataclass
+class Race:
+    size: str
+    target: float
+    ours: Callable[[], object]
+    baseline: Callable[[], object]
+    baseline_scale: float = 1  # the whole job over the part of it that `baseline` does
+    audit: Callable[[], str] | None = None  # says what is wrong with our answers, if anything
+
+
+def uniform(rounds, d):
+    return np.random.default_rng(0).random((rounds, d))
+
+
+def experts_loop(losses, rate):
+    rng, d = np.random.default_rng(0), losses.shape[1]
+    cumulative = np.zeros(d)
+    for loss in losses:
+        np.argmin(cumulative + rng.laplace(scale=1 / rate, size=d))
+        cumulative += loss
+
+
+def experts(d, rounds, runs):
+    actions, losses = ftpl.Experts(d), uniform(rounds, d)
+    rate = ftpl.guarantee(actions, rounds).rate
+    yield Race(
+        f"d={d}, T={rounds}, {runs} runs",
+        8,
+        lambda: ftpl.simulate(actions, losses, runs=runs, rng=0),
+        lambda: experts_loop(losses, rate),
+        runs,
+    )
+
+
+def learner(d, rounds):
+    actions, losses = ftpl.Experts(d), uniform(rounds, d)
+    rate = ftpl.guarantee(actions, rounds).rate
+
+    def ours():
+        learner = ftpl.Learner(actions, rounds, rng=0)
+        for loss in losses:
+            learner.predict()
+            learner.update(loss)
+
+    yield Race(f"d={d}, T={rounds}", 1.5, ours, lambda: experts_loop(losses, rate))
+
+
+def top_m(d, m, rounds, runs):
+    actions, losses = ftpl.TopM(d, m), uniform(rounds, d)
+    rate = ftpl.guarantee(actions, rounds).rate
+
+    def loop():
+        rng, cumulative = np.random.default_rng(0), np.zeros(d)
+        for loss in losses:
+            np.argpartition(cumulative + rng.laplace(scale=1 / rate, size=d), m)[:m]
+            cumulative += loss
+
+    size = f"{m} of {d}, T={rounds}, {runs} runs"
+    yield Race(size, 2.5, lambda: ftpl.simulate(actions, losses, runs=runs, rng=0), loop, runs)
+
+
+def paths(rows, columns, rounds, runs):
+    nodes = rows * columns
+    edges = [(node, node + 1) for node in range(nodes) if (node + 1) % columns]
+    edges = sorted(edges + [(node, node + columns) for node in range(nodes - columns)])
+    actions, losses = ftpl.Paths(edges, 0, nodes - 1), uniform(rounds, len(edges))
+    rate = ftpl.guarantee(actions, rounds).rate
+    graph = csr_array((np.ones(len(edges)), np.array(edges, np.int32).T), shape=(nodes, nodes))
+
+    def loop():
+        rng, cumulative = np.random.default_rng(0), np.zeros(len(edges))
+        for loss in losses:
+            weights = cumulative + rng.laplace(scale=1 / rate, size=len(edges))
+            # All paths of a grid are equally long, so a common shift makes Dijkstra's algorithm right.
+            graph.data[:] = weights - weights.min() + 1
+            before = dijkstra(graph, indices=0, return_predecessors=True)[1]
+            node = nodes - 1
+            while node:
+                node = before[node]
+            cumulative += loss
+
+    size = f"{rows}×{columns}, T={rounds}, {runs} runs"
+    yield Race(size, 7, lambda: ftpl.simulate(actions, losses, runs=runs, rng=0), loop, runs)
+
+
+def waves(rounds, d):
+    """Smooth, non-convex and 1-Lipschitz, around a centre that wanders, so that the leader is inside the box."""
+    rng = np.random.default_rng(0)
+    for t in range(rounds):
+        centre = 0.5 + 0.2 * np.sin(t / 40 + np.arange(d)) + 0.1 * rng.standard_normal(d)
+        frequency = rng.uniform(4, 16)
+        if d == 1:
+            yield lambda x, c=centre[0], w=frequency: (1 - np.cos(w * (x - c))) / w
+        else:
+            yield lambda x, c=centre, w=frequency: (1 - np.cos(w * (x - c))).sum(axis=-1) / w
+
+
+def line(size, rounds, runs, kind):
+    points = np.linspace(0, 1, size)
+    actions = ftpl.Grid(points, lipschitz=1)
+    smooth = kind == "smooth"
+    losses = actions.read_losses(waves(rounds, 1)) if smooth else ftpl.adversaries.random_losses(actions, rounds, rng=0)
+    rate = ftpl.guarantee(actions, rounds).rate
+
+    def brute_force():
+        rng, cumulative = np.random.default_rng(0), np.zeros(size)
+        for loss in losses[:SAMPLED_ROUNDS]:
+            np.argmin(cumulative - rng.exponential(1 / rate, (runs, 1)) * points, axis=1)
+            cumulative += loss
+
+    label, scale = f"N={size}, T={rounds}, {kind}", rounds / SAMPLED_ROUNDS
+    yield Race(f"{label}, {runs} runs", 100, lambda: ftpl.simulate(actions, losses, runs=runs, rng=0), brute_force, scale)
+    yield Race(f"{label}, exact", 100, lambda: ftpl.expected_regret(actions, losses), brute_force, scale)
+
+
+def box(d, rounds, side, kind):
+    corners = (0, side) if d == 1 else ([0] * d, [side] * d)
+    actions = ftpl.Box(*corners, lipschitz=1, alpha=1 / math.sqrt(rounds))
+    losses = list(waves(rounds, d)) if kind == "smooth" else ftpl.adversaries.random_losses(actions, rounds, rng=0)
+    sample = range(rounds // (2 * SAMPLED_ROUNDS), rounds, rounds // SAMPLED_ROUNDS)
+    played = []
+
+    def ours():
+        played.clear()
+        learner = ftpl.Learner(actions, rounds, rng=0)
+        for loss in losses:
+            played.append((learner.noise, learner.predict()))
+            learner.update(loss)
+
+    def objective(x, t):
+        point = x[0] if d == 1 else x
+        return sum(loss(point) for loss in losses[:t]) - played[t][0] @ x
+
+    found = {}
+
+    def baseline():
+        found.update((t, direct(objective, [(0, side)] * d, args=(t,)).fun) for t in sample)
+
+    def audit():
+        axes = [np.linspace(0, side, 20_001 if d == 1 else 301)] * d
+        mesh = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, d)
+        cumulative, misses = np.zeros(len(mesh)), 0
+        for t, (noise, action) in enumerate(played):
+            least = min((cumulative - mesh @ noise).min(), found.get(t, math.inf))
+            misses += objective(np.atleast_1d(action), t) > least + actions.alpha
+            cumulative += losses[t](mesh[:, 0] if d == 1 else mesh)
+        return f"{misses} misses of α" if misses else ""
+
+    size = f"{d}-d, T={rounds}, side {side}, {kind}"
+    yield Race(size, 100 if d == 1 else 12, ours, baseline, rounds / len(sample), audit)
+
+
+JOBS: dict[Callable[..., Iterator[Race]], list[tuple]] = {
+    experts: [(100, 10_000, 100), (37, 23_000, 64), (450, 3_000, 50)],
+    learner: [(100, 10_000), (64, 7_000), (450, 3_000)],
+    top_m: [(1000, 10, 1000, 20), (600, 25, 1500, 7), (3000, 4, 400, 30)],
+    paths: [(30, 30, 500, 20), (18, 41, 300, 45), (45, 45, 400, 12)],
+    line: [(10_000, 1000, 1000, "kinked"), (10_000, 1000, 1000, "smooth"), (23_000, 400, 1300, "kinked")],
+    box: [
+        *[(d, 200, 1, kind) for d in (1, 2) for kind in ("kinked", "smooth")],
+        (1, 330, 2.5, "smooth"),
+        (2, 140, 1.5, "smooth"),
+    ],
+}
+
+
+def best_times(race, clock):
+    """The least time of each side, taking turns so that both meet the same machine."""
+    least, began = [math.inf, math.inf], time.perf_counter()
+    for attempt in range(15):
+        for side, job in enumerate((race.ours, race.baseline)):
+            start = clock()
+            job()
+            least[side] = min(least[side], clock() - start)
+        if time.perf_counter() - began > (3 if attempt else 6):
+            break
+    return least[0], least[1] * race.baseline_scale
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(job.__name__ for job in JOBS))
+    parser.add_argument("--cpu", action="store_true", help="count the CPU time of all threads, not the clock's")
+    options = parser.parse_args()
+    if unknown := set(options.jobs) - {job.__name__ for job in JOBS}:
+        parser.error(f"no such job: {', '.join(unknown)}")
+    print("| job | size | ftpl, s | baseline, s | ratio | target |\n|---|---|---|---|---|---|")
+    failed = False
+    for job, sizes in JOBS.items():
+        if options.jobs and job.__name__ not in options.jobs:
+            continue
+        for race in (race for size in sizes for race in job(*size)):
+            ours, baseline = best_times(race, time.process_time if options.cpu else time.perf_counter)
+            fault = (race.audit() if race.audit else "") or ("too slow" if baseline < race.target * ours else "")
+            failed |= bool(fault)
+            figures = f"{ours:.3g} | {baseline:.3g} | {baseline / ours:.1f}× | {race.target}×"
+            print(f"| {job.__name__} | {race.size} | {figures} {fault}|", flush=True)
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())

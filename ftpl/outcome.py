@@ -1,0 +1,90 @@
+"""What `simulate` returns."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ftpl.actions.base import ActionSet
+from ftpl.guarantees import Guarantee, guarantee
+from ftpl.numeric import Array, Number, as_positive
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simulation:
+    actions: ActionSet
+    losses: Any
+    loss: Array  # each run's total
+    loss_by_round: Array  # each round's mean over the runs
+    best_loss: Number  # the total of the best fixed action
+    switches: Array  # for each run, the rounds in which the action changed
+    guarantee: Guarantee | None  # None at a rate of the user's own
+    anytime: bool
+
+    def __repr__(self) -> str:
+        text = f"Simulation({len(self.loss)} runs of {len(self.loss_by_round)} rounds: mean regret {self.mean:.4g}"
+        if len(self.loss) > 1:
+            text += ", 95% interval {:.4g} to {:.4g}".format(*self.interval())
+        return text + (
+            f"; {self.guarantee.theorem} bounds it by {self.guarantee.bound:.4g})" if self.guarantee else ")"
+        )
+
+    @cached_property
+    def regret(self) -> Array:
+        """One value a run."""
+        regret: Array = self.loss - self.best_loss
+        return regret
+
+    @property
+    def mean(self) -> float:
+        """The estimate of expected regret."""
+        return float(self.regret.mean())
+
+    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """Student's confidence interval for the expected regret. One run gives (−inf, inf)."""
+        from scipy.special import stdtrit
+
+        if as_positive(confidence, "confidence") >= 1:
+            raise ValueError(f"confidence must be below 1, got {confidence!r}")
+        runs = len(self.regret)
+        if runs == 1:
+            return -math.inf, math.inf
+        error = self.regret.astype(float).std(ddof=1) / math.sqrt(runs)
+        margin = float(stdtrit(runs - 1, (1 + confidence) / 2) * error)
+        return self.mean - margin, self.mean + margin
+
+    @cached_property
+    def regret_by_round(self) -> Array:
+        """Mean regret after each round, against the best action so far. Computed on first use: an oracle call a round."""
+        best = self.actions.minima(self.losses)
+        if abs(best[-1] - self.best_loss) > self.actions.alpha + 1e-9 * (len(best) + abs(self.best_loss)):
+            raise ValueError("the array of losses was changed after the simulation; read regret_by_round before that")
+        regret: Array = np.cumsum(self.loss_by_round) - np.append(best[:-1], self.best_loss)
+        return regret
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the mean regret by round against the guarantee."""
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            ax = plt.subplots(layout="constrained")[1]
+        horizon = len(self.loss_by_round)
+        (line,) = ax.plot(range(1, horizon + 1), self.regret_by_round, label=f"mean of {len(self.loss)} runs")
+        if len(self.loss) > 1:
+            margin = self.interval()[1] - self.mean
+            ax.errorbar(horizon, self.mean, margin, color=line.get_color(), capsize=4, label="95% interval at the end")
+        if self.guarantee is not None:
+            rounds = np.unique(np.linspace(1, horizon, 100).astype(int))
+            bounds = np.full(len(rounds), self.guarantee.bound)
+            if self.anytime:
+                best = np.array([guarantee(self.actions, t).bound for t in rounds])
+                bounds *= best / (best[-1] or 1)
+            ax.plot(rounds, bounds, "--", color="grey", label=f"guarantee ({self.guarantee.theorem})")
+        ax.set(xlabel="round", ylabel="regret", title=repr(self.actions))
+        ax.legend()
+        return ax

@@ -1,0 +1,112 @@
+"""What a run found. The terminal, the notebook and the report's files all show these objects."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify.claims import Claim, Outcome, Text
+from verify.kernel.certificate import Certificate
+from verify.kernel.verdict import DECIDED
+from verify.language.statement import Witness
+
+VERDICTS = (*DECIDED, "solver-only", "unknown")
+LIBRARY_PREFIX = "library:"  # marks a lemma in `uses` when a claim of the report has the same id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sides:
+    """The comparison that fails at a witness, with both sides evaluated. It explains a verdict, and decides none."""
+
+    left: str
+    relation: str
+    right: str
+    left_value: str  # "2/3", or "≈ 0.6321" with enough digits to tell the sides apart
+    right_value: str
+    where: Mapping[str, str] = field(default_factory=dict)  # the indices of the `forall`s and sums around it
+    undefined: str = ""  # for `ill-defined`, the term that needs this comparison
+
+
+@dataclass(kw_only=True, repr=False)
+class Result:
+    claim: Claim
+    verdict: str = "unknown"
+    witness: Witness | None = None  # for `refuted` and `ill-defined`
+    sides: Sides | None = None
+    example: Witness | None = None  # meets the givens; None if none was found
+    uses: tuple[str, ...] = ()  # the claims and lemmas that the proof cites directly: see `Report.cited`
+    axioms: tuple[str, ...] = ()  # also those beneath what it cites
+    checks: dict[str, list[Outcome]] = field(default_factory=dict)  # by lane
+    tried: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    seconds: float = 0.0  # CPU time of search and of the kernel's check
+    certificate: Certificate | None = None
+    example_certificate: Certificate | None = None
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict in DECIDED
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.claim.expect
+
+    @property
+    def failed_checks(self) -> list[tuple[str, Outcome]]:
+        return [(lane, x) for lane, outcomes in self.checks.items() for x in outcomes if x.status == "failed"]
+
+
+@dataclass(frozen=True)
+class Tuned:
+    at: str
+    minimum: str
+
+
+@dataclass(kw_only=True, repr=False)
+class Report:
+    """Iterate over it for the results in order, or index it by a claim's id."""
+
+    title: str
+    texts: Sequence[Text]  # every claim of every section has a result
+    results: dict[str, Result]
+    library: dict[str, Result] = field(default_factory=dict)  # the lemmas cited, and those beneath them
+    figures: dict[str, Any] = field(default_factory=dict)  # what each figure computed, by its id
+    tuned: Tuned | None = None
+    command: str = "check"
+    searched: bool = True  # False when a lane ran alone: then only the checks mean anything
+    seed: int = 0
+    timeout: float = 10.0
+    seconds: float = 0.0  # by the clock
+    versions: dict[str, str] = field(default_factory=dict)
+    commit: str = ""  # of this toolkit, where it is known
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results.values())
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, id: str) -> Result:
+        return self.results[id]
+
+    def cited(self, name: str) -> Result:
+        """What an entry of a claim's `uses` stands for. A lemma's own `uses` are keys of `library`."""
+        return self.results.get(name) or self.library[name.rpartition(LIBRARY_PREFIX)[2]]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many claims have each verdict, for the verdicts that occur."""
+        counted = Counter(result.verdict for result in self)
+        return {verdict: counted[verdict] for verdict in VERDICTS if counted[verdict]}
+
+    @property
+    def exit_status(self) -> int:
+        if any(x.failed_checks or (x.decided and not x.as_expected) for x in self):
+            return 1
+        return 3 if self.searched and not all(result.decided for result in self) else 0

@@ -9,12 +9,15 @@ from functools import cached_property
 from typing import Any
 
 from verify.language.statement import Statement, Vocabulary, Witness, abbreviation_text
-from verify.steps import Step, as_steps, have, induction, pointwise, termwise, use
+from verify.steps import Step, as_steps, have, induction, pointwise, rewriting, termwise, use
 
 __all__ = [
     "Check",
     "Claim",
+    "Curve",
+    "Figure",
     "Outcome",
+    "Plot",
     "Section",
     "Setting",
     "Step",
@@ -22,6 +25,7 @@ __all__ = [
     "have",
     "induction",
     "pointwise",
+    "rewriting",
     "termwise",
     "use",
 ]
@@ -217,3 +221,31 @@ class Check:
     lane: str  # "constants", "discrete", "fuzz", …
     claim: str
     run: Callable[[Claim, Mapping[str, Claim], int], Outcome]
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    points: Sequence[tuple[float, float]]
+    dashed: bool = False
+    marked: bool = False  # with a dot at each point
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plot:
+    title: str
+    x: str  # what each axis shows
+    y: str
+    curves: Sequence[Curve]
+    logarithmic: bool = False  # on both axes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """Plots for the report, which illustrate some claims and decide nothing. `run` takes a seed."""
+
+    id: str
+    title: str
+    caption: str
+    claims: Sequence[str]
+    run: Callable[[int], Sequence[Plot]]

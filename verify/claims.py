@@ -167,9 +167,10 @@ class Section:
         names = setting.names_in(show, *given, *(setting.given[name] for name in assuming))
         standing = [name for name in setting.always if setting.names_in(setting.given[name]) <= names]
         hypotheses = list(dict.fromkeys([*standing, *assuming]))
+        declared = {name: sort for name, sort in setting.vars.items() if name in names}
         claim = Claim(
             id=id,
-            vars={name: sort for name, sort in setting.vars.items() if name in names},
+            vars=declared,
             let={
                 head: setting.spelled_out(body)
                 for head, body in setting.let.items()
@@ -180,8 +181,8 @@ class Section:
             show=setting.spelled_out(show),
             steps=as_steps(steps),
             setting=setting,
-            example={name: value for name, value in setting.example.items() if name in names} or None,
-            witness=witness and {name: value for name, value in witness.items() if name in names},
+            example={name: value for name, value in setting.example.items() if name in declared} or None,
+            witness=witness and {name: value for name, value in witness.items() if name in declared},
             **details,
         )
         self.claims.append(claim)

@@ -32,6 +32,11 @@ def use(fact: str, /, **values: str) -> Step:
     return Step("use", fact, values=tuple(values.items()))
 
 
+def rewriting(equation: str) -> Step:
+    """Prove an equation, then the line with its left side replaced by its right. It comes last in its list."""
+    return Step("rewriting", equation)
+
+
 def pointwise(*steps: Step | str) -> Step:
     """Prove the line with its expectations removed, for every value of the noise. It comes last in its list."""
     return Step("pointwise", steps=as_steps(steps))

@@ -1,7 +1,7 @@
 """Alan Yang, Non-Convex Follow the Perturbed Leader (2019)."""
 
 from proofs.vectors import VECTOR_NOTATION
-from proofs.yang import leader, stability
+from proofs.yang import appendix, game, leader, line, space, stability
 from proofs.yang.setting import NOTATION
 from verify.claims import Text
 
@@ -9,6 +9,16 @@ TEXT = Text(
     id="yang",
     title="Non-Convex Follow the Perturbed Leader",
     source="Alan Yang, 2019",
-    sections=[leader.section, stability.section],
+    sections=[
+        game.section,
+        leader.section,
+        line.theorem,
+        stability.section,
+        line.proof,
+        space.theorem,
+        space.proof,
+        appendix.leader,
+        appendix.noise,
+    ],
     notation={**VECTOR_NOTATION, **NOTATION},
 )

@@ -9,10 +9,11 @@ from proofs.vectors import VECTORS
 from verify.claims import Setting
 
 
-def optimality(objective: str) -> str:
-    """That f(t, σ) minimises an objective, written with · for the action, to within α."""
+def optimality(objective: str, accuracy: str = "α") -> str:
+    """That f(t, σ) minimises an objective, written with · for the action, to within an accuracy."""
     at_answer, at_other = objective.replace("·", "f(t, σ)"), objective.replace("·", "g")
-    return f"forall(t, 1, T + 1, forall(σ: vector, g: vector, implies(F(g), {at_answer} <= {at_other} + α)))"
+    condition = f"implies(F(g), {at_answer} <= {at_other} + {accuracy})"
+    return f"forall(t, 1, T + 1, forall(σ: vector, g: vector, {condition}))"
 
 
 GAME = Setting(
@@ -90,24 +91,55 @@ PERTURBED = replace(
     expectation="Eexp(·, σ, η)",
 )
 
-# Eq. 6 as printed adds the perturbation.
-ADDED = PERTURBED.extended(given={"optimal": optimality("G(t, ·) + dot(σ, ·)")})
+
+def with_added_noise(setting: Setting) -> Setting:
+    """The same setting with the sign of Eq. 6 as printed."""
+    return setting.extended(
+        given={"optimal": optimality("G(t, ·) + dot(σ, ·)")},
+        example={"f": "fun(t: integer, σ: vector, vec(ind(σ[1] < t - 1), j))"},
+    )
+
+
+ADDED = with_added_noise(PERTURBED)
+
+# The text's shift of the noise, the chance that the noise exceeds it, and the event of Eq. 22.
+SHIFTED = PERTURBED.extended(
+    let={
+        "up(σ: vector)": "σ + 100*L*d*unit(i)",
+        "q": "exp(-η*100*L*d)",
+        "event(t: integer, σ: vector)": "move(t, σ) <= 10*d*jump(t, i, σ)",
+    }
+)
 
 
 def on_a_line(setting: Setting) -> Setting:
-    """The same setting with d = 1."""
+    """The same setting with d = 1, where the only coordinate is i = 1."""
     return replace(
         setting,
-        vars={name: sort for name, sort in setting.vars.items() if name != "d"},
-        let={"d": "1", **setting.let},
+        vars={name: sort for name, sort in setting.vars.items() if name not in ("d", "i")},
+        let={"d": "1", "i": "1", **setting.let},
         always=tuple(name for name in setting.always if name != "dimension"),
     )
 
 
 LINE = on_a_line(PERTURBED)
 
+# Lemma 4 is about two actions, each of which may depend on the noise.
+POINTS = PERTURBED.extended(
+    vars={"x": "vector -> vector", "y": "vector -> vector"},
+    given={
+        "points": "forall(σ: vector, F(x(σ)) and F(y(σ)))",
+        "measurable points": "forall(i, 1, d, tame(x(σ)[i], σ) and tame(y(σ)[i], σ))",
+    },
+    example={"x": "fun(σ: vector, vec(ind(σ[1] >= 1), j))", "y": "fun(σ: vector, vec(0, j))"},
+)
+TWO_POINTS = ("points", "measurable points", "diameter")
+
 ORACLE = ("member", "optimal")
 EVERYTHING = (*ORACLE, "lipschitz", "diameter", "measurable")
+# The hypotheses of a line about one round and one coordinate: for its expectations to exist, and all of them.
+MEASURABLE = ("measurable", "round", "coordinate")
+IN_A_ROUND = (*EVERYTHING, "round", "coordinate")
 
 NOTATION = {
     "f": "f_{#1}(#2)",

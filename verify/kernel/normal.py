@@ -96,8 +96,8 @@ def polynomial(term: Term) -> Polynomial:
             return atom(make(op, _with_normal_arguments(args[0]), normal(args[1])))
         case "entry":
             return polynomial(component(*args))
-        case "sum" | "maxover" if normal(args[2]) is normal(args[3]):
-            return polynomial(body_at(term, args[2]))
+        case "sum" | "maxover" if normal(args[3] <= args[2]) is TRUE:
+            return polynomial(body_at(term, args[2])) if normal(args[2]) is normal(args[3]) else {}
         case "sum" | "Eexp" | "Elap":
             return plus(*(scaled(_linear(term, monomial), c) for monomial, c in polynomial(args[1]).items()))
         case "maxover":

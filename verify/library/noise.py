@@ -1,6 +1,8 @@
 """Tameness, and expectations under exponential and Laplace noise."""
 
-from verify.claims import Section, Setting, have, pointwise, termwise, use
+from dataclasses import replace
+
+from verify.claims import Section, Setting, have, induction, pointwise, rewriting, termwise, use
 
 SETTING = Setting(
     vars={
@@ -115,4 +117,170 @@ lemma(
         ),
     ),
     given=["d >= 1"],
+)
+lemma(
+    "tame-choice",
+    "tame(a(w(z)), z)",
+    use("tame-equal", h="fun(z: vector, a(w(z)))", g="fun(z: vector, sum(ind(k == w(z))*a(k), k, m, n))"),
+    vars={"a": "sequence", "w": "vector -> integer"},
+    given=["tame(w(z), z)", "forall(z: vector, m <= w(z) <= n)"],
+    title="A measurable choice among finitely many values is tame",
+)
+lemma(
+    "exponential-strict-tail",
+    "E[g(z)] == exp(-eta*c)",
+    have("E[g(z)] <= E[ind(z[i] >= c)]", pointwise()),
+    use("exponential-tail"),
+    have(
+        "forall(k: integer, implies(k >= 1, k*(exp(-eta*c) - E[g(z)]) <= eta*exp(-eta*c)))",
+        "1/k > 0",
+        have("E[g(z)] >= E[ind(z[i] >= c + 1/k)]", pointwise()),
+        have(
+            "== exp(-eta*c)*exp(-eta/k)", use("exponential-tail", c="c + 1/k"), use("exp-sum", x="-eta*c", y="-eta/k")
+        ),
+        ">= exp(-eta*c)*(1 - eta/k)",
+    ),
+    use("archimedes", x="exp(-eta*c) - E[g(z)]", y="eta*exp(-eta*c)"),
+    assuming=["g"],
+    given=["c >= 0", "forall(z: vector, ind(z[i] > c) <= g(z) <= ind(z[i] >= c))"],
+    title="Ties at a threshold have probability 0",
+)
+
+MOVED = "g(z + c*vec(ind(j == i), j))"
+WITHIN = "forall(z: vector, s: vector, h(z) - g(s) <= x)"
+lemma(
+    "exponential-split",
+    f"E[g(z)] == E[g(z)*ind(z[i] < c)] + exp(-eta*c)*E[{MOVED}]",
+    use("exponential-shift"),
+    assuming=["g"],
+    given=["c >= 0"],
+    title="Past a threshold, exponential noise starts afresh",
+)
+lemma(
+    "exponential-floor",
+    "E[g(z)*ind(z[i] < c)] >= x*(1 - exp(-eta*c))",
+    have("E[g(z)*ind(z[i] < c)] >= x*E[ind(z[i] < c)]", pointwise()),
+    use("exponential-tail"),
+    assuming=["g"],
+    given=["c >= 0", "forall(z: vector, g(z) >= x)"],
+    title="A term that is bounded below, where the noise is under a threshold",
+)
+lemma(
+    "exponential-range",
+    "E[g(z)*ind(z[i] < c)] >= (E[h(z)] - x)*(1 - exp(-eta*c))",
+    have("forall(s: vector, g(s) >= E[h(z)] - x)", pointwise()),
+    use("exponential-floor", x="E[h(z)] - x"),
+    assuming=["g", "h"],
+    given=["c >= 0", WITHIN],
+    title="Two terms within x of each other, where the noise is under a threshold",
+)
+lemma(
+    "exponential-tail-mean",
+    "E[z[i]*ind(z[i] >= c)] == exp(-eta*c)*(c + 1/eta)",
+    use("exponential-shift", g="fun(z: vector, z[i])"),
+    use("exponential-mean"),
+    given=["c >= 0"],
+    title="The mean of exponential noise past a threshold",
+)
+lemma(
+    "exponential-discount",
+    "(1 - exp(-eta*c))*x + exp(-eta*c)*y <= eta*c*x + y",
+    have("exp(-eta*c) <= 1", "eta*c >= 0", use("exp-sum", x="eta*c", y="-eta*c")),
+    vars={"y": "real"},
+    given=["c >= 0", "x >= 0", "y >= 0"],
+    title="Exponential noise is under c with probability at most eta*c",
+)
+lemma(
+    "exponential-gap",
+    "E[h(z) - g(z)] <= eta*c*x + y",
+    use("exponential-split"),
+    use("exponential-range"),
+    f"E[h(z) - g(z)] <= (1 - exp(-eta*c))*x + exp(-eta*c)*E[h(z) - {MOVED}]",
+    "<= (1 - exp(-eta*c))*x + exp(-eta*c)*y",
+    use("exponential-discount"),
+    vars={"y": "real"},
+    assuming=["g", "h"],
+    given=["c >= 0", "x >= 0", "y >= 0", WITHIN, f"E[h(z) - {MOVED}] <= y"],
+    title="A gap that a shift by c would nearly close is small in expectation",
+)
+
+LAPLACE = replace(
+    SETTING.extended(vars={"v": "vector"}, let={"first(n: integer)": "vec(ind(1 <= j <= n)*v[j], j)"}),
+    expectation="Elap(·, z, eta)",
+)
+lemma(
+    "laplace-mean",
+    "E[z[i]] == 0",
+    use("laplace-symmetry", g="fun(z: vector, z[i])"),
+    setting=LAPLACE,
+    title="Laplace noise has mean 0",
+)
+lemma(
+    "laplace-lower-tail",
+    "E[max(-z[i] - c, 0)] == exp(-eta*c)/(2*eta)",
+    use("laplace-symmetry", g="fun(z: vector, max(z[i] - c, 0))"),
+    use("laplace-tail"),
+    given=["c >= 0"],
+    setting=LAPLACE,
+    title="The lower tail of Laplace noise",
+)
+lemma(
+    "laplace-maximum",
+    "E[maxover(abs(z[k]), k, 1, d)] <= (1 + log(d))/eta",
+    "log(d)/eta >= 0",
+    have(
+        "E[maxover(abs(z[k]), k, 1, d)] <= E[log(d)/eta + sum(max(abs(z[k]) - log(d)/eta, 0), k, 1, d)]",
+        pointwise(use("maximum-below-excess", a="fun(k: integer, abs(z[k]))", c="log(d)/eta", m="1", n="d")),
+    ),
+    have(
+        "sum(E[max(abs(z[k]) - log(d)/eta, 0)], k, 1, d) <= d*(1/d)/eta",
+        termwise(
+            "k",
+            have(
+                "E[max(abs(z[k]) - log(d)/eta, 0)] <= E[max(z[k] - log(d)/eta, 0) + max(-z[k] - log(d)/eta, 0)]",
+                pointwise(),
+            ),
+            use("laplace-tail", i="k", c="log(d)/eta"),
+            use("laplace-lower-tail", i="k", c="log(d)/eta"),
+            use("exp-minus-log", x="d"),
+        ),
+    ),
+    given=["d >= 1"],
+    setting=LAPLACE,
+    title="The largest of d Laplace coordinates",
+)
+lemma(
+    "laplace-vector-shift",
+    "E[g(z + first(n))] >= exp(-eta*sum(abs(v[k]), k, 1, n))*E[g(z)]",
+    have("first(0) == vec(0, j)", use("extensionality", v="first(0)", w="vec(0, j)")),
+    have("E[g(z + first(0))] == E[g(z)]", rewriting("first(0) == vec(0, j)")),
+    induction(
+        "n",
+        "0",
+        have(
+            "first(n + 1) == first(n) + v[n + 1]*vec(ind(j == n + 1), j)",
+            use("extensionality", v="first(n + 1)", w="first(n) + v[n + 1]*vec(ind(j == n + 1), j)"),
+        ),
+        have(
+            "E[g(z + first(n + 1))] == E[g(z + (first(n) + v[n + 1]*vec(ind(j == n + 1), j)))]",
+            rewriting("first(n + 1) == first(n) + v[n + 1]*vec(ind(j == n + 1), j)"),
+        ),
+        have(
+            ">= exp(-eta*abs(v[n + 1]))*E[g(z + first(n))]",
+            use("laplace-shift", g="fun(z: vector, g(z + first(n)))", i="n + 1", c="v[n + 1]"),
+        ),
+        ">= exp(-eta*abs(v[n + 1]))*exp(-eta*sum(abs(v[k]), k, 1, n))*E[g(z)]",
+        have(
+            "exp(-eta*abs(v[n + 1]))*exp(-eta*sum(abs(v[k]), k, 1, n)) == exp(-eta*sum(abs(v[k]), k, 1, n + 1))",
+            use("exp-sum", x="-eta*abs(v[n + 1])", y="-eta*sum(abs(v[k]), k, 1, n)"),
+            have(
+                "exp(-eta*sum(abs(v[k]), k, 1, n + 1)) == exp(-eta*(sum(abs(v[k]), k, 1, n) + abs(v[n + 1])))",
+                rewriting("sum(abs(v[k]), k, 1, n + 1) == sum(abs(v[k]), k, 1, n) + abs(v[n + 1])"),
+            ),
+        ),
+    ),
+    assuming=["g"],
+    given=["forall(z: vector, g(z) >= 0)", "n >= 0"],
+    setting=LAPLACE,
+    title="A shift of the first n coordinates changes the Laplace density by a bounded factor",
 )

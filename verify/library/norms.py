@@ -27,3 +27,28 @@ lemma(
     termwise("k"),
     given=["forall(k, m, n, abs(a(k)) <= x)"],
 )
+
+VECTORS = {"v": "vector", "w": "vector", "d": "integer"}
+lemma(
+    "maximum-norm-nonnegative",
+    "maxover(abs(v[k]), k, 1, d) >= 0",
+    use("maximum-bounds", a="fun(k: integer, abs(v[k]))", m="1", n="d", i="1"),
+    vars=VECTORS,
+    given=["d >= 1"],
+    title="The maximum norm is not negative",
+)
+lemma(
+    "holder-maximum",
+    "abs(sum(v[k]*w[k], k, 1, d)) <= maxover(abs(v[k]), k, 1, d)*sum(abs(w[k]), k, 1, d)",
+    have(
+        "forall(i, 1, d, abs(v[i]) <= maxover(abs(v[k]), k, 1, d))",
+        use("maximum-bounds", a="fun(k: integer, abs(v[k]))", m="1", n="d"),
+    ),
+    *(
+        use("holder", a="fun(k: integer, v[k])", b=entry, x="maxover(abs(v[k]), k, 1, d)", m="1", n="d")
+        for entry in ("fun(k: integer, w[k])", "fun(k: integer, -w[k])")
+    ),
+    vars=VECTORS,
+    given=["d >= 1"],
+    title="Hölder's inequality for the maximum norm and the 1-norm",
+)

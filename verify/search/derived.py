@@ -103,3 +103,10 @@ def congruence(before: Term, after: Term, equations: Sequence[Theorem | None]) -
 
 def same(left: Term, right: Term) -> bool:
     return normal(left) is normal(right)
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """With every occurrence of a subterm replaced, whatever binds its variables. The kernel checks any use of it."""
+    if term is old or term.depth <= old.depth:
+        return new if term is old else term
+    return make(term.op, *(replaced(arg, old, new) for arg in term.args))

@@ -28,8 +28,10 @@ def with_instances(goal: Term, facts: Sequence[Theorem], rounds: int = 2) -> lis
     add([each.theorem for each in opened if not each.placeholders])
     add(sum_facts(atoms(in_sight)))
     for _ in range(rounds):
-        terms = terms_of(in_sight)
-        if not add([theorem for schema in general for theorem in schema.instances(terms)]):
+        size = len(found)
+        for schema in general:
+            if add(schema.instances(terms_of(in_sight))):
+                add(sum_facts(atoms(in_sight)))
+        if len(found) == size:
             break
-        add(sum_facts(atoms(in_sight)))
     return list(found.values())

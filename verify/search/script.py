@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -18,14 +19,14 @@ from verify.language.substitution import substitute
 from verify.language.terms import COMPARISONS, FORMULA, INTEGER, VALUE_SORTS, Term, fits, make, subterms
 from verify.search import lifting
 from verify.search.budget import NoProof
-from verify.search.derived import assumptions, conjuncts, detach, discharge_all
+from verify.search.derived import assumptions, conjuncts, detach, discharge_all, replaced
 from verify.search.induction import by_induction
 from verify.search.matching import Schema, closed, is_quantified, placeholder, schemas
 from verify.search.prove import already_known, for_arbitrary, prove, under_premise
 from verify.steps import Step, as_steps
 
 CONTINUATION = re.compile(r"\s*[<>=≤≥⩽⩾]")
-_TACTICS = ("pointwise", "termwise", "induction")
+_TACTICS = ("pointwise", "termwise", "induction", "rewriting")
 
 
 class LineFailed(NoProof):
@@ -107,6 +108,8 @@ class Context:
     def by_tactic(self, goal: Term, step: Step) -> Theorem:
         if step.kind == "induction":
             return self.by_induction(goal, step)
+        if step.kind == "rewriting":
+            return self.by_rewriting(goal, prove(self.read(step.text, FORMULA), self.facts))
         if step.kind == "pointwise":
             like = lifting.expectation_in(goal)
         else:
@@ -122,6 +125,15 @@ class Context:
         if step.kind == "pointwise":
             return lifting.pointwise(goal, self.facts, inner)
         return lifting.termwise(goal, self.facts, like, inner)
+
+    def by_rewriting(self, goal: Term, equation: Theorem) -> Theorem:
+        if equation.conclusion.op != "eq":
+            raise StatementError(f"rewriting needs an equation, not {equation.conclusion!r}")
+        left, right = equation.conclusion.args
+        hole = placeholder(right if left.sort == INTEGER else left)
+        context = replaced(goal, left, hole)
+        backward = rules.rewrite(rules.logic(make("eq", right, left), [equation]), hole, context)
+        return rules.logic(goal, [backward, prove(backward.conclusion.args[0], self.facts)])
 
     def by_induction(self, goal: Term, step: Step) -> Theorem:
         def inductive_step(line: Term, facts: Sequence[Theorem], hypothesis: Theorem) -> Theorem:
@@ -154,6 +166,8 @@ class Context:
             Schema(x.theorem, {**{k.name: v for k, v in holes.items()}, **x.placeholders}) for x in schemas(theorem)
         ]
         sorts = {key: hole.sort for part in parts for key, hole in part.placeholders.items()}
+        # Python folds the keyword ℓ into l.
+        written = {key if key in sorts else _spelled_as(key, sorts): value for key, value in written.items()}
         if unknown := [key for key in written if key not in sorts]:
             raise StatementError(f"use({name!r}): it has no variable {unknown[0]}; it has {', '.join(sorts)}")
         in_use = goal.free.union(*(fact.conclusion.free for fact in self.facts))
@@ -179,12 +193,13 @@ class Context:
         """The fact, without the premises that are known. Those that case splitting cannot reach are proved now."""
         if schema.placeholders:
             return [closed(schema)]
-        theorem, kept = schema.theorem, []
+        theorem = schema.theorem
+        kept: list[Term] = []
         while theorem.conclusion.op == "implies":
-            premises = []
-            for part in assumptions(theorem.conclusion.args[:1]):
-                premises.append(self.premise(part.conclusion) or part)
-                kept += [part.conclusion] * (premises[-1] is part)
+            parts = [part.conclusion for part in assumptions(theorem.conclusion.args[:1])]
+            shown = {part: self.premise(part) for part in parts}
+            kept += [part for part in parts if not shown[part]]
+            premises = [shown[part] or rules.assume(part) for part in parts]
             theorem = detach(theorem, *premises)
         return [discharge_all(kept, theorem)] if kept else conjuncts(theorem)
 
@@ -195,6 +210,10 @@ class Context:
             return prove(formula, self.facts)
         except NoProof as failure:
             raise NoProof(f"a fact that it uses needs {formula!r}: {failure}") from None
+
+
+def _spelled_as(keyword: str, names: Iterable[str]) -> str:
+    return next((name for name in names if unicodedata.normalize("NFKC", name) == keyword), keyword)
 
 
 def _context(claim: Claim, claims: Mapping[str, Claim]) -> Context:

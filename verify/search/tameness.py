@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from verify.kernel import rules
-from verify.kernel.normal import instance, normal, polynomial
-from verify.kernel.polynomials import as_term
+from verify.kernel.normal import instance, normal
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, substitute
-from verify.language.terms import VECTOR, Term, eq, function, make, number, subterms, total, variable
+from verify.language.terms import INTEGER, ONE, VECTOR, Term, eq, function, make, number, subterms, total, variable
 from verify.search.budget import NoProof, tick
-from verify.search.derived import assumptions, detach, lemma, unused_variable
+from verify.search.derived import assumptions, conjuncts, detach, lemma, replaced, unused_variable
 from verify.search.ground import ground
 from verify.search.instances import with_instances
 from verify.search.matching import is_quantified, schemas, terms_of
@@ -102,18 +101,36 @@ class _Prover:
         if known := [fact for fact in self.facts if normal(fact.conclusion) is goal]:
             return known[:1]
         for moved in (x for x in subterms(body) if x.op == "vec" and noise in x.free and x.free <= body.free):
-            still = self.of(_replaced(body, moved, noise))
-            if noise not in (shift := normal(moved - noise)).free or normal(moved) is normal(-noise):
-                values = {} if noise in shift.free else {"v": shift}
-                if normal(body_at(still, moved)) is body:
-                    return [lemma("tame-shift", g=still, **values), self.tame(still.args[1])]
+            if noise not in (shift := normal(moved - noise)).free:
+                still = replaced(body, moved, noise)
+                if normal(substitute(still, {noise: moved})) is body:
+                    return [lemma("tame-shift", g=self.of(still), v=shift), self.tame(still)]
+            elif noise not in normal(moved + noise).free:
+                mirrored = substitute(body, {noise: -noise})
+                return [lemma("tame-shift", g=self.of(mirrored)), self.tame(mirrored)]
         general = [each for fact in self.facts for each in schemas(fact)]
         about = [x for schema in general for x in schema.instances([goal]) if goal in terms_of([x.conclusion])]
         about += [x.theorem for x in general if not x.placeholders and goal in terms_of([x.theorem.conclusion])]
         if about:
             plain = [fact for fact in self.facts if fact.conclusion.nesting == 0 or is_quantified(fact.conclusion)]
             return [ground(goal, [*about, *plain])]
-        return self.by_lipschitz(body)
+        return self.by_choice(body) or self.by_lipschitz(body)
+
+    def by_choice(self, body: Term) -> list[Theorem]:
+        """For a body that depends on the noise through one integer, which a fact keeps between two bounds."""
+        for choice in (x for x in subterms(body) if x.op == "apply" and x.sort == INTEGER and x is not body):
+            index = unused_variable(variable("k", INTEGER), self.facts, body)
+            if not choice.free <= body.free or self.noise in (option := replaced(body, choice, index)).free:
+                continue
+            known = with_instances(choice >= 0, self.quiet_facts(), rounds=1)
+            bounds = [x for fact in known for x in conjuncts(fact) if x.conclusion.op == "le"]
+            below = [x for x in bounds if x.conclusion.args[1] is choice]
+            above = [x for x in bounds if x.conclusion.args[0] is choice]
+            if below and above:
+                ends = {"m": below[0].conclusion.args[0], "n": above[0].conclusion.args[1]}
+                rule = lemma("tame-choice", a=function([index], option), w=self.of(choice), **ends)
+                return [rule, self.tame(choice), rules.generalise(self.noise, rules.conjoin([below[0], above[0]]))]
+        return []
 
     def by_lipschitz(self, body: Term) -> list[Theorem]:
         """Finds a fact of the form abs(h(v) - h(w)) <= K*sum(abs(v[k] - w[k]), k, m, n) for the body's function."""
@@ -124,11 +141,9 @@ class _Prover:
             for bound in subterms(fact.conclusion, under_binders=False):
                 if bound.op != "le" or normal(bound.args[0]) is not normal(change):
                     continue
-                for distance in (x for x in terms_of([bound.args[1]]) if x.op == "sum"):
-                    slope = as_term(
-                        {tuple(x for x in m if x is not distance): c for m, c in polynomial(bound.args[1]).items()}
-                    )
-                    index = unused_variable(variable("k", "integer"), self.facts, body)
+                for distance in (x for x in subterms(bound.args[1], under_binders=False) if x.op == "sum"):
+                    slope = replaced(bound.args[1], distance, ONE)
+                    index = unused_variable(variable("k", INTEGER), self.facts, body)
                     entry, (lo, hi) = make("entry", points[0], index), distance.args[2:]
                     rule = lemma(
                         "tame-lipschitz", g=self.of(body), u=function([index, self.noise], entry), c=slope, m=lo, n=hi
@@ -136,12 +151,6 @@ class _Prover:
                     everywhere = rules.generalise(self.noise, rules.generalise(other, self.side_condition(bound, fact)))
                     return [detach(rule, self.each_tame(index, entry, lo, hi), everywhere)]
         raise NoProof(f"nothing shows that {body!r} is tame (measurable, of polynomial growth)")
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term is old or not term.args:
-        return new if term is old else term
-    return make(term.op, *(_replaced(arg, old, new) for arg in term.args))
 
 
 def prove_tame(goal: Term, facts: Sequence[Theorem]) -> Theorem:

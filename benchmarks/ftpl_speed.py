@@ -134,7 +134,9 @@ def line(size, rounds, runs, kind):
             cumulative += loss
 
     label, scale = f"N={size}, T={rounds}, {kind}", rounds / SAMPLED_ROUNDS
-    yield Race(f"{label}, {runs} runs", 100, lambda: ftpl.simulate(actions, losses, runs=runs, rng=0), brute_force, scale)
+    yield Race(
+        f"{label}, {runs} runs", 100, lambda: ftpl.simulate(actions, losses, runs=runs, rng=0), brute_force, scale
+    )
     yield Race(f"{label}, exact", 100, lambda: ftpl.expected_regret(actions, losses), brute_force, scale)
 
 

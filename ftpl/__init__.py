@@ -17,6 +17,7 @@ from ftpl.guarantees import Guarantee, guarantee, theorems
 from ftpl.learner import Learner
 from ftpl.outcome import Simulation
 from ftpl.simulation import simulate
+from ftpl.worst_cases import WorstCase, worst_case
 
 __all__ = [
     "ActionSet",
@@ -34,6 +35,7 @@ __all__ = [
     "Simulation",
     "Subsets",
     "TopM",
+    "WorstCase",
     "adversaries",
     "expected_regret",
     "expected_regret_by_round",
@@ -45,4 +47,5 @@ __all__ = [
     "simulate",
     "theorems",
     "tunings",
+    "worst_case",
 ]

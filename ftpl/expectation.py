@@ -10,6 +10,7 @@ from ftpl import quadrature
 from ftpl.actions.base import ActionSet, TableSet, running_totals
 from ftpl.actions.experts import Experts
 from ftpl.actions.grid import Grid
+from ftpl.memory import reuse_large_blocks
 from ftpl.numeric import Array
 from ftpl.schedule import Schedule, read_game
 
@@ -36,6 +37,7 @@ def _read(actions: ActionSet, losses: Any, rate: float | str | None, anytime: bo
         raise ValueError(f"exact expectations need Experts or a Grid in one dimension, got {actions!r}; use simulate")
     if isinstance(actions, Grid) and actions.oracle is not None:
         raise ValueError("exact expectations need the exact oracle; use simulate for an oracle of your choice")
+    reuse_large_blocks()
     table, schedule = read_game(actions, losses, rate, anytime)
     table = table.astype(float, copy=False)
     return table, np.concatenate(list(_expected_by_round(actions, table, schedule)))

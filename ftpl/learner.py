@@ -60,29 +60,34 @@ class Learner:
 
     def predict(self) -> Any:
         """This round's action. It stays the same until `update`."""
-        if self._choice is None:
-            self._choice = self.actions.choose(self._cumulative, self._tilts[self.rounds - self._drawn_at])
-        return self.actions.action(self._choice)
+        actions, choice = self.actions, self._choice
+        if choice is None:
+            choice = self._choice = actions.choose(self._cumulative, self._tilts[self.rounds - self._drawn_at])
+        return actions.action(choice)
 
     def update(self, loss: Any) -> None:
         """End the round with its loss. A bad loss raises ValueError and changes nothing."""
         actions = self.actions
-        loss = actions.read_loss(loss)
-        if self.rounds == self._schedule.horizon:
-            message = f"the learner is past its horizon of {self.rounds} rounds, where its proved bound ends"
-            warnings.warn(f"{message}; leave the horizon out if you do not know it", RuntimeWarning, stacklevel=2)
-        self._cumulative = actions.add(self._cumulative, loss)
+        self._cumulative = actions.add(self._cumulative, actions.read_loss(loss))
         self._choice = None
         self.rounds += 1
         if self.rounds == self._drawn_until:
-            if self.rounds == self._epoch.stop:
-                self._epoch, self._cumulative = self._schedule.epoch(self.rounds), actions.start()
-            self._draw()
+            self._renew()
+
+    def _renew(self) -> None:
+        if self.rounds == self._epoch.stop:
+            self._epoch, self._cumulative = self._schedule.epoch(self.rounds), self.actions.start()
+        self._draw()
+        if self.rounds - 1 == self._schedule.horizon:
+            message = f"the learner is past its horizon of {self.rounds - 1} rounds, where its proved bound ends"
+            warnings.warn(f"{message}; leave the horizon out if you do not know it", RuntimeWarning, stacklevel=3)
 
     def _draw(self) -> None:
         """Draw the noise of many rounds together, which is several times faster."""
         noise, d = self.actions.noise, self.actions.dimension
         count = min(self._epoch.stop - self.rounds, max(1, _NOISE_AT_ONCE // d), self.rounds + 16)
+        if (horizon := self._schedule.horizon) is not None and self.rounds <= horizon:
+            count = min(count, horizon + 1 - self.rounds)  # So that `_renew` sees the horizon pass.
         if self._redraw:
             self._noise = noise.draw(self._rng, self.rate, (count, d))
         else:

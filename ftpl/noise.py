@@ -1,5 +1,6 @@
 """The two perturbations. `rate` is the papers' η throughout, never a scale."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
@@ -8,13 +9,17 @@ import numpy as np
 from ftpl.numeric import Array
 
 
+def seeded(seed: Any) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(seed))
+
+
 def generator(rng: Any) -> np.random.Generator:
     """A fast generator of our own, seeded from a seed, a NumPy generator or None."""
     try:
         source = np.random.default_rng(rng)
     except (TypeError, ValueError):
         raise ValueError(f"rng must be a seed of at least 0, a numpy.random.Generator or None, got {rng!r}") from None
-    return np.random.Generator(np.random.SFC64(source.integers(2**63, size=4)))
+    return seeded(source.integers(2**63, size=4))
 
 
 class Noise(ABC):
@@ -28,7 +33,7 @@ class Noise(ABC):
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, rate: float, shape: tuple[int, ...]) -> Array:
-        """Fresh noise. `rng` comes from `generator`."""
+        """Fresh noise. `rng` comes from `seeded` or `generator`."""
 
 
 class Exponential(Noise):
@@ -52,7 +57,7 @@ class Laplace(Noise):
 
     def draw(self, rng: np.random.Generator, rate: float, shape: tuple[int, ...]) -> Array:
         # A signed exponential from 32 random bits, with the logarithm in single precision, where it is vectorised.
-        size = int(np.prod(shape))
+        size = math.prod(shape)
         bits = rng.bit_generator.random_raw((size + 1) // 2).view(np.int32)[:size]
         bits |= 1
         uniform = bits.astype(np.float32)

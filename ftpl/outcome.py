@@ -60,7 +60,7 @@ class Simulation:
 
     @cached_property
     def regret_by_round(self) -> Array:
-        """Mean regret after each round, against the best action so far. Computed on first use: an oracle call a round."""
+        """Mean regret after each round, against the best action so far. Found on first use, by a solve a round."""
         best = self.actions.minima(self.losses)
         if abs(best[-1] - self.best_loss) > self.actions.alpha + 1e-9 * (len(best) + abs(self.best_loss)):
             raise ValueError("the array of losses was changed after the simulation; read regret_by_round before that")

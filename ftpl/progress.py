@@ -10,7 +10,7 @@ _PATIENCE_SECONDS = 1.0
 
 @contextmanager
 def progress_bar(rounds: int, *, show: bool | None) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each number of rounds done. `show=None` means: if long, and someone is watching."""
+    """Yields a function to call with each number of rounds done. `show=None` means: if long, and watched."""
     watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
     due = time.monotonic() + (0 if show else _PATIENCE_SECONDS)
     wanted = watched if show is None else show

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from ftpl.actions.base import ActionSet
-from ftpl.noise import generator
+from ftpl.memory import reuse_large_blocks
+from ftpl.noise import generator, seeded
 from ftpl.numeric import Array, as_count
 from ftpl.outcome import Simulation
 from ftpl.progress import progress_bar
@@ -42,10 +43,8 @@ def _changes(before: Array, after: Array) -> Array:
     return changes
 
 
-def _play(
-    actions: ActionSet, cumulative: Any, losses: Any, runs: int, rate: float, seed: Array, redraw: bool
-) -> _Tally:
-    rng, step = generator(seed), actions.solves_at_once
+def _play(actions: ActionSet, cumulative: Any, losses: Any, runs: int, rate: float, seed: int, redraw: bool) -> _Tally:
+    rng, step = seeded(seed), actions.solves_at_once
     parts = []
     for start in range(0, runs, step):
         shape = (len(losses), min(step, runs - start), actions.dimension)
@@ -61,11 +60,11 @@ def _stretches(
 ) -> Iterator[Callable[[], _Tally]]:
     actions = schedule.actions
     for epoch in schedule.epochs(len(losses)):
-        seed = rng.integers(2**63, size=2)
+        seed = rng.bit_generator.random_raw()
         for cumulative, stretch in actions.stretches(losses[epoch.start : epoch.stop], runs):
             yield partial(_play, actions, cumulative, stretch, runs, epoch.rate, seed, redraw)
             if redraw:
-                seed = rng.integers(2**63, size=2)
+                seed = rng.bit_generator.random_raw()
 
 
 def _in_order(jobs: Iterable[Callable[[], _Tally]], threads: int) -> Iterator[_Tally]:
@@ -106,6 +105,7 @@ def simulate(
     runs, source = as_count(runs, "runs"), generator(rng)
     threads = min(_cores(), _MAX_THREADS) if threads is None else as_count(threads, "threads")
     losses, schedule = read_game(actions, losses, rate, anytime)
+    reuse_large_blocks()
     jobs = _stretches(schedule, losses, runs, source, redraw)
     loss_by_run: Any = 0
     by_round, switches, last = [], np.zeros(runs, int), None

@@ -11,7 +11,7 @@ import numpy as np
 from ftpl.noise import Noise
 from ftpl.numeric import Array, Number, alike, as_finite, as_numbers
 
-_VALUES_AT_ONCE = 1 << 17
+_VALUES_AT_ONCE = 1 << 18
 
 
 class ActionSet(ABC):
@@ -140,7 +140,7 @@ class TableSet(ActionSet):
         return self.admit(self.read_row(loss, name), name)
 
     def read_cumulative(self, cumulative: Any, name: str = "cumulative") -> Array:
-        return as_finite(self.read_row(cumulative, name), name)
+        return as_finite(self.read_row(cumulative, name), name).copy()
 
     def read_losses(self, losses: Any) -> Array:
         if np.iterable(losses) and not hasattr(losses, "__array__"):
@@ -156,8 +156,8 @@ class TableSet(ActionSet):
     def add(self, cumulative: Array, loss: Array) -> Array:
         if cumulative.dtype is not loss.dtype:
             cumulative, loss = alike(cumulative, loss)
-        total: Array = cumulative + loss
-        return total
+        cumulative += loss
+        return cumulative
 
     def total(self, losses: Any) -> Array:
         return np.asarray(np.sum(losses, axis=0)) if len(losses) else self.start()
@@ -175,7 +175,7 @@ class TableSet(ActionSet):
 
 
 def running_totals(losses: Array, rounds: int) -> Iterator[tuple[Array, Array]]:
-    """So many `rounds` of `losses` at a time, each with one row more of totals: those before, then after, each round."""
+    """So many `rounds` of `losses` at a time, with their totals: one row before them, and one after each."""
     total = np.zeros(losses.shape[1], losses.dtype)
     for start in range(0, len(losses), rounds):
         rows = losses[start : start + rounds]

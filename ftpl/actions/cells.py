@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ftpl.functions import LossFunction
+from ftpl.memory import reuse_large_blocks
 from ftpl.numeric import Array, round_off
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class BudgetExceeded(RuntimeError):
 
 
 class _Level:
-    """Cells of one size. `values` sums each centre's first `counts` losses; `children` is where its own start, or −1."""
+    """Cells of one size. `values` sums a centre's first `counts` losses; `children` is its first child, or −1."""
 
     def __init__(self, half_widths: Array) -> None:
         self.half_widths, self.size = half_widths, 0
@@ -61,6 +62,7 @@ class Cells:
     """The losses so far on a `Box`, with every evaluation of them that is kept. Centres are stored as columns."""
 
     def __init__(self, box: "Box") -> None:
+        reuse_large_blocks()
         self._box, self._lipschitz = box, float(box.lipschitz)
         self._reach = np.maximum(abs(box.lower), abs(box.upper))
         self._losses: list[LossFunction] = []

@@ -1,5 +1,6 @@
 """Subsets of {0,1}^d with linear losses in [0,1]^d and Laplace noise."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import islice
@@ -13,7 +14,8 @@ from ftpl.numeric import Array, Number, alike, as_zeros_and_ones, in_double, pla
 from ftpl.tunings import noise_cost
 
 MAX_LISTED = 100_000
-_DOUBLE = np.dtype(float)
+_ARRAY, _DOUBLE = np.ndarray, np.dtype(float)
+_SIGN_BYTES = slice(7 if sys.byteorder == "little" else 0, None, 8)
 
 
 class Combinatorial(TableSet):
@@ -27,7 +29,7 @@ class Combinatorial(TableSet):
     def __init__(self, dimension: int, max_size: int, *, single: bool) -> None:
         self.dimension = self.width = dimension
         self.max_size = max_size
-        self._single = single
+        self._shape, self._single = (dimension,), single
 
     @abstractmethod
     def minimise(self, weights: Array) -> Any:
@@ -46,12 +48,12 @@ class Combinatorial(TableSet):
         return self._single
 
     def read_loss(self, loss: Any, name: str = "loss") -> Array:
-        # The usual case, at a fifth of the cost: argmax and argmin are far cheaper than max and min, and stop at NaN.
+        # The usual case, several times faster than by min and max: no sign bit is set, and argmax stops at a NaN.
         if (
-            type(loss) is np.ndarray
+            type(loss) is _ARRAY
             and loss.dtype is _DOUBLE
-            and loss.shape == (self.width,)
-            and loss.item(loss.argmin()) >= 0.0
+            and loss.shape == self._shape
+            and loss.tobytes()[_SIGN_BYTES].isascii()
             and loss.item(loss.argmax()) <= 1.0
         ):
             return loss
@@ -70,9 +72,7 @@ class Combinatorial(TableSet):
     def choose(self, cumulative: Array, tilt: Array) -> Any:
         if cumulative.dtype is not tilt.dtype:
             cumulative, tilt = alike(cumulative, tilt)
-        if cumulative.ndim == 2:
-            cumulative = cumulative[:, None]
-        return self.minimise(cumulative + tilt)
+        return self.minimise((cumulative if cumulative.ndim == 1 else cumulative[:, None]) + tilt)
 
     def action(self, choice: Any) -> Array:
         vector = np.zeros(self.dimension, int)

@@ -77,7 +77,7 @@ class Grid(TableSet, LipschitzSet):
     def _pairs(self) -> tuple[Array | slice, Array | slice, Array]:
         """Neighbouring points, and how much a loss may differ between them."""
         first, second = neighbours(self.coordinates)
-        distance = sum(abs(column[first] - column[second]) for column in self.coordinates.T)
+        distance: Any = sum(abs(column[first] - column[second]) for column in self.coordinates.T)
         return first, second, distance * (to_exact(self.lipschitz) if self._is_exact else float(self.lipschitz))
 
     @property

@@ -28,7 +28,7 @@ def _read_edges(edges: Any) -> list[tuple[Hashable, Hashable]]:
 
 
 def _ways_out(edges: list[tuple[Hashable, Hashable]], source: Hashable, target: Hashable) -> dict[Hashable, list[int]]:
-    """The edges out of each node that lie on a path from source to target. A node comes after those that it leads to."""
+    """The edges out of each node that lie on a path from source to target. A node follows those that it leads to."""
     leaving, sorter = defaultdict(list), TopologicalSorter[Hashable]()
     for index, (tail, head) in enumerate(edges):
         leaving[tail].append(index)

@@ -1,0 +1,136 @@
+"""The fuzz lane: a claim's own term, evaluated exactly on cases that Hypothesis generates."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from unittest.mock import patch
+
+import hypothesis
+from hypothesis import strategies
+from hypothesis.errors import Unsatisfiable
+from hypothesis.internal.conjecture import providers
+
+from verify.claims import Check, Claim, Outcome
+from verify.lanes.scene import Instance, Margin
+from verify.lanes.trial import HOLDS, UNDECIDED, Trial, counterexample_outcome, not_applicable, try_claim
+from verify.lanes.values import Finite, Sampled, Unreadable, about, written
+
+__all__ = ["Finite", "Instance", "Sampled", "about", "fuzz", "fuzz_check"]
+
+# Shrinking is cut off by a count, and not by the clock, so that a seed always gives the same counterexample.
+SHRINKING_STEPS = 400
+
+Model = Callable[[strategies.DrawFn], Instance]
+
+
+class _Fault(Exception):
+    """Tells Hypothesis to shrink this case."""
+
+
+class _ShrunkEnough(BaseException):
+    """Not an Exception, so that Hypothesis lets it through."""
+
+
+@dataclass
+class _Tally:
+    cases: int = 0
+    tight: int = 0
+    undecided: int = 0
+    shrinking: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)
+    least: Margin | None = None
+    least_positive: Margin | None = None
+    fault: Trial | None = None
+
+    def record(self, trial: Trial) -> None:
+        """Count one case, and tell Hypothesis what to make of it."""
+        self.cases += self.fault is None
+        self.shrinking += self.fault is not None
+        if self.shrinking > SHRINKING_STEPS:
+            raise _ShrunkEnough
+        if trial.is_fault:
+            self.fault = trial
+            raise _Fault
+        hypothesis.assume(trial.result in (HOLDS, UNDECIDED))
+        if self.fault is None:
+            self.kinds[trial.scene.instance.kind] += 1
+            self.undecided += trial.result == UNDECIDED
+            if trial.result == HOLDS and trial.margin is not None:
+                self._steer(trial.margin)
+
+    def _steer(self, margin: Margin) -> None:
+        if self.least is None or margin.slack < self.least.slack:
+            self.least = margin
+        # A degenerate case is tight for no good reason, so only positive slack is worth following down.
+        if margin.slack > 0:
+            hypothesis.target(-float(margin.slack))
+            if self.least_positive is None or margin.slack < self.least_positive.slack:
+                self.least_positive = margin
+        else:
+            self.tight += 1
+
+    def details(self, seed: int) -> dict[str, Any]:
+        return {
+            "seed": seed,
+            "cases": self.cases,
+            "premise met": self.kinds.total(),
+            "tight": self.tight,
+            "too close to call": self.undecided,
+            "least slack": self.least and written(self.least.slack),
+            "least positive slack": self.least_positive and written(self.least_positive.slack),
+            "kinds": {kind: count for kind, count in sorted(self.kinds.items()) if kind},
+        }
+
+
+def _explore(claim: Claim, model: Model, cases: int, seed: int, premises: Collection[str]) -> _Tally:
+    tally = _Tally()
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=cases,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
+        report_multiple_bugs=False,
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategies.composite(lambda draw: model(draw))())
+    def run(instance: Instance) -> None:
+        tally.record(try_claim(claim, instance, premises=premises))
+
+    # Hypothesis mixes in the constants of whichever modules are loaded, so that a seed would not fix the cases.
+    no_constants = patch.object(providers, "_get_local_constants", providers.Constants)  # type: ignore[attr-defined]
+    with no_constants, suppress(_Fault, _ShrunkEnough, Unsatisfiable):
+        run()
+    return tally
+
+
+def fuzz(claim: Claim, model: Model, *, cases: int = 1000, seed: int = 0, premises: Collection[str] = ()) -> Outcome:
+    """Evaluate the claim until `cases` instances have met its premise, or one is a counterexample.
+
+    `model(draw)` builds an `Instance`. It must meet the hypotheses that the claim takes by name from its setting, but
+    for those in `premises`, which select cases as the claim's own givens do.
+    """
+    try:
+        tally = _explore(claim, model, cases, seed, premises)
+    except Unreadable as reason:
+        return not_applicable(reason)
+    details, met = tally.details(seed), tally.kinds.total()
+    if tally.fault is not None:
+        return counterexample_outcome(claim, tally.fault, f"case {tally.cases:,}, shrunk", details)
+    counts = f"{tally.cases:,} cases, of which {met:,} met the premise"
+    if claim.expect in ("refuted", "ill-defined"):
+        return Outcome("failed", f"no counterexample in {counts}", details)
+    if met < cases:
+        return Outcome("failed", f"{counts}; {cases:,} are needed", details)
+    slack = f"; least slack {details['least slack']}" if tally.least else ""
+    return Outcome("passed", counts + slack, details)
+
+
+def fuzz_check(claim: str, model: Model, *, cases: int = 1000, premises: Collection[str] = ()) -> Check:
+    """`fuzz` for the claim with this id, as an entry of `CHECKS`."""
+    return Check("fuzz", claim, lambda found, _, seed: fuzz(found, model, cases=cases, seed=seed, premises=premises))

@@ -1,0 +1,204 @@
+"""Values for a claim's names, and the exact arithmetic that compiled terms run on."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+from verify.language.terms import INTEGER, Term
+from verify.lanes.compiler import Code, compiled
+from verify.lanes.values import Finite, Undefined, Unreadable, Value, Vector, number, of_sort, plain, vector, written
+
+# A hypothesis about more rounds than this is tried at both ends and at the rounds that the claim mentions.
+ROUNDS_TRIED = 6
+_ENTRIES_SHOWN = 24
+
+RELATIONS = {name: getattr(operator, name) for name in ("le", "lt", "ge", "gt", "eq", "ne")}
+
+# From "Eexp" or "Elap", the body as a function of the noise, and the rate, to a number or an `about(…)`.
+Expectation: TypeAlias = Callable[[str, Callable[[Any], Any], float], Any]
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One case: a value for each name that the claim declares. Other names are ignored.
+
+    A number is an int, a Fraction or a float; a vector is a sequence of `dimension` numbers; a set is a `Finite` or a
+    `Sampled`; any other function is a callable, which receives ints, Fractions and tuples.
+    """
+
+    values: Mapping[str, Any]
+    dimension: int = 1
+    kind: str = ""  # reports count the cases of each kind
+    description: str = ""
+    expectation: Expectation | None = None
+    # Where to try a hypothesis about every real or vector, by sort, if the claim itself calls for no value.
+    probes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Margin:
+    """A comparison that was evaluated, and by how much it holds."""
+
+    slack: Value
+    op: str
+    left: Value
+    right: Value
+
+    def __str__(self) -> str:
+        sign = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}[self.op]
+        return f"{written(self.left)} {sign} {written(self.right)}"
+
+
+class Scene:
+    """A claim's variables at one instance. Every call of a declared function is remembered."""
+
+    def __init__(self, variables: Iterable[Term], instance: Instance) -> None:
+        self.instance, self.dimension = instance, instance.dimension
+        self.values: dict[Term, Value] = {}
+        self.sets: dict[Term, Finite] = {}
+        self.calls: dict[Term, dict[tuple[Value, ...], Value]] = {}
+        self.totals: dict[tuple[object, ...], list[Value]] = {}
+        self.least: Margin | None = None
+        self.undecided = False  # whether two balls were too close to compare
+        self._mentioned: dict[Term, list[tuple[Value, ...]]] | None = None
+        self._rounds: list[int] = []
+        self.variables = list(variables)
+        for name in self.variables:
+            self.calls[name] = {}
+            self.values[name] = self.bind(name, instance.values.get(name.name))
+
+    def bind(self, name: Term, value: Any) -> Value:
+        *parameters, result = name.sort.split("->")
+        if value is None:
+            raise Unreadable(f"the model gives no value for {name.name}")
+        if isinstance(value, Finite):
+            self.sets[name] = value
+            return lambda arguments: value.holds(*arguments)
+        if parameters:
+            return lambda arguments: of_sort(value(*map(plain, arguments)), result)
+        value = of_sort(value, result)
+        if result == INTEGER and type(value) is not int:
+            raise Unreadable(f"{name.name} is an integer, and the model gives it {written(value)}")
+        return value
+
+    def evaluate(self, term: Term) -> Value:
+        return compiled(term)(self)
+
+    def test(self, formula: Term) -> Value:
+        """The formula's value. `least` is then its closest comparison, or the one that fails."""
+        self.least, self.undecided = None, False
+        return compiled(formula, True)(self)
+
+    def turn_to_hypotheses(self) -> None:
+        """From now on, a quantifier that cannot be exhausted is tried at the calls made so far."""
+        self._mentioned = {name: list(calls) for name, calls in self.calls.items()}
+        places = [n for name in self.calls for n, sort in enumerate(name.sort.split("->")[:-1]) if sort == INTEGER]
+        rows = [row for rows in self._mentioned.values() for row in rows]
+        self._rounds = sorted({row[n] for n in set(places) for row in rows if n < len(row) and type(row[n]) is int})
+
+    def rounds(self, span: range) -> Sequence[int]:
+        if self._mentioned is None or len(span) <= ROUNDS_TRIED:
+            return span
+        inner = [index for index in self._rounds if index in span[1:-1]]
+        return [span[0], *_spread(inner, ROUNDS_TRIED - 2), span[-1]]
+
+    def domain(self, bound: Term, guards: list[Term], slots: list[tuple[Term, int]], spine: bool) -> Sequence[Value]:
+        sets = [self.sets[guard] for guard in guards if guard in self.sets]
+        if sets and sets[0].complete:
+            return sets[0].members
+        if not spine or self._mentioned is None:
+            raise Unreadable(f"{bound.name} ranges over infinitely many values")
+        met = list(dict.fromkeys(row[place] for name, place in slots for row in self._mentioned[name]))
+        if sets:
+            return list(dict.fromkeys([*sets[0].members, *_spread(met, ROUNDS_TRIED)]))
+        return met or [of_sort(probe, bound.sort) for probe in self.instance.probes.get(bound.sort, ())]
+
+    def apply(self, symbol: Term, arguments: tuple[Value, ...]) -> Value:
+        calls = self.calls[symbol]
+        try:
+            result = calls.get(arguments)
+        except TypeError:  # a ball has no hash
+            return self.values[symbol](arguments)
+        if result is None:
+            result = calls[arguments] = self.values[symbol](arguments)
+        return result
+
+    def expect(self, op: str, body: Callable[[Vector], Value], rate: Value) -> Value:
+        if self.instance.expectation is None:
+            raise Unreadable("the claim takes an expectation, and is not pointwise")
+        return number(self.instance.expectation(op, lambda draw: plain(body(vector(draw))), float(rate)))
+
+    def absolute(self, value: Value) -> Value:
+        return abs(value)
+
+    def operate(self, op: str, *operands: Value) -> Value:
+        x, y = operands[0], operands[-1]
+        if op in ("min", "max"):
+            if arb in (type(x), type(y)):
+                return getattr(arb(x), op)(y)
+            return min(x, y) if op == "min" else max(x, y)
+        if op in ("div", "ipow"):
+            if (op == "div" and y == 0) or (op == "ipow" and x == 0 and y < 0):
+                raise Undefined("a division by 0")
+            x = fmpq(x) if type(x) is int and (op == "div" or y < 0) else x
+            return x / y if op == "div" else x**y
+        if op != "exp" and (x < 0 or (x == 0 and op != "sqrt" and (op == "log" or y <= 0))):
+            raise Undefined(f"{'a real power' if op == 'rpow' else op} of {written(x)}")
+        return arb(x) ** y if op == "rpow" else getattr(arb(x), op)()
+
+    def compare(self, op: str, left: Value, right: Value) -> Value:
+        if (type(left) is arb or type(right) is arb) and not (left < right or left > right or left == right):
+            self.undecided = True
+            return op in ("le", "ge", "eq")  # balls that overlap count as equal
+        return RELATIONS[op](left, right)
+
+    def measure(self, op: str, left: Value, right: Value) -> Value:
+        holds = self.compare(op, left, right)
+        if not holds or (self._mentioned is None and op not in ("eq", "ne")):
+            slack = right - left if op in ("le", "lt") else left - right if op in ("ge", "gt") else -abs(left - right)
+            if not holds or self.least is None or slack < self.least.slack:
+                self.least = Margin(slack, op, left, right)
+        return holds
+
+    def all_of(self, parts: Iterable[Value]) -> Value:
+        return all(parts)
+
+    def negate(self, formula: Value) -> Value:
+        return not formula
+
+    def implies(self, premise: Value, conclusion: Code) -> Value:
+        return not premise or conclusion(self)
+
+    def choose(self, condition: Value, then: Code, otherwise: Code) -> Value:
+        return then(self) if condition else otherwise(self)
+
+    def shown(self) -> dict[str, Any]:
+        """Each variable as JSON. A function is the table of the calls that were made, cut short if it is long."""
+        shown: dict[str, Any] = {}
+        for name in self.variables:
+            if name in self.sets:
+                shown[name.name] = [*map(written, self.sets[name].members), *["…"] * (not self.sets[name].complete)]
+            elif "->" in name.sort:
+                calls = [(", ".join(map(written, row)), written(result)) for row, result in self.calls[name].items()]
+                shown[name.name] = dict(calls[:_ENTRIES_SHOWN] + [("…", "…")] * (len(calls) > _ENTRIES_SHOWN))
+            else:
+                shown[name.name] = written(self.values[name])
+        return shown
+
+
+def python_value(closed: Term, dimension: int) -> Any:
+    """A closed term, such as part of a witness, in the form that an `Instance` takes."""
+    value, parameters = Scene((), Instance({}, dimension)).evaluate(closed), closed.sort.split("->")[:-1]
+    if not parameters:
+        return plain(value)
+    return lambda *arguments: plain(value(tuple(map(of_sort, arguments, parameters))))
+
+
+def _spread(values: list[Value], count: int) -> list[Value]:
+    """At most `count` of the values, evenly spaced."""
+    return values if len(values) <= count else [values[n * (len(values) - 1) // (count - 1)] for n in range(count)]

@@ -1,0 +1,116 @@
+"""One claim at one instance: its hypotheses, its premise and its conclusion."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from itertools import zip_longest
+from typing import Any
+
+from verify.claims import Claim, Outcome
+from verify.language.terms import Term, subterms
+from verify.language.text import text
+from verify.lanes.scene import Instance, Margin, Scene
+from verify.lanes.values import Undefined
+
+HOLDS, FALSE, BROKEN, UNDEFINED, OUTSIDE, UNDECIDED = (
+    "holds",
+    "false",
+    "hypothesis fails",
+    "undefined",
+    "premise not met",
+    "too close to call",
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    result: str
+    scene: Scene
+    margin: Margin | None = None
+    cause: str = ""  # the hypothesis that fails, or the term that is undefined
+
+    @property
+    def is_fault(self) -> bool:
+        return self.result in (FALSE, BROKEN, UNDEFINED)
+
+    def __str__(self) -> str:
+        sides = f" ({self.margin})" if self.margin else ""
+        what = {
+            HOLDS: "the claim holds",
+            FALSE: "the claim is false",
+            BROKEN: f"the hypothesis {self.cause} fails",
+            UNDEFINED: f"the claim is undefined: it takes {self.cause}",
+            OUTSIDE: f"the premise {self.cause} is not met",
+            UNDECIDED: "the two sides are too close to compare",
+        }[self.result]
+        return what + sides + (f" on {self.scene.instance.description}" if self.scene.instance.description else "")
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"finding": str(self), "values": self.scene.shown()}
+
+
+@cache
+def is_measurability(formula: Term) -> bool:
+    """No run can test it, and every oracle that a program computes has it."""
+    return any(part.op == "tame" for part in subterms(formula))
+
+
+@cache
+def is_quantified(formula: Term) -> bool:
+    return any(part.op in ("every", "forall") for part in subterms(formula))
+
+
+def variables(claim: Claim) -> list[Term]:
+    """Those that the claim's formula mentions, in the order declared."""
+    return [name for name in claim.statement.variables if name in claim.statement.formula.free]
+
+
+def givens(claim: Claim) -> list[tuple[str, Term]]:
+    """Each hypothesis that can be evaluated, with its name in the setting, or "" if it is the claim's own."""
+    named = zip_longest(claim.given_names, claim.statement.givens, fillvalue="")
+    signs = [("", sign) for sign in claim.statement.vocabulary.signs]
+    return [(name, given) for name, given in [*signs, *named] if not is_measurability(given)]
+
+
+def try_claim(claim: Claim, instance: Instance, *, premises: Collection[str] = ()) -> Trial:
+    """A named hypothesis is one that the model must meet, unless it is in `premises`. The others select the cases."""
+    scene, everything = Scene(variables(claim), instance), givens(claim)
+    promised = [(name, given) for name, given in everything if name and name not in premises]
+    try:
+        # Quantified hypotheses come last, as they are tried at the calls that the rest makes.
+        early = [each for each in everything if each not in promised or not is_quantified(each[1])]
+        trial = _first_failure(scene, early, promised) or _conclude(scene, claim.statement.show)
+        scene.turn_to_hypotheses()
+        return _first_failure(scene, [each for each in promised if each not in early], promised) or trial
+    except Undefined as error:
+        return Trial(UNDEFINED, scene, cause=str(error))
+
+
+def _first_failure(scene: Scene, hypotheses: list[tuple[str, Term]], promised: list[tuple[str, Term]]) -> Trial | None:
+    for name, given in hypotheses:
+        if not scene.test(given):
+            return Trial(BROKEN if (name, given) in promised else OUTSIDE, scene, scene.least, name or _brief(given))
+    return None
+
+
+@cache
+def _brief(formula: Term) -> str:
+    whole = text(formula)
+    return whole if len(whole) <= 60 else whole[:59] + "…"
+
+
+def _conclude(scene: Scene, show: Term) -> Trial:
+    holds = scene.test(show)
+    return Trial(UNDECIDED if scene.undecided else HOLDS if holds else FALSE, scene, scene.least)
+
+
+def not_applicable(reason: object) -> Outcome:
+    return Outcome("not applicable", str(reason))
+
+
+def counterexample_outcome(claim: Claim, trial: Trial, how: str, details: dict[str, Any]) -> Outcome:
+    """A fault fails the check, unless it is the one that the claim is expected to have."""
+    expected = {"refuted": FALSE, "ill-defined": UNDEFINED}.get(claim.expect) == trial.result
+    summary = f"{how}: {trial}" + (", as expected" if expected else "")
+    return Outcome("passed" if expected else "failed", summary, {**details, "counterexample": trial.details})

@@ -12,6 +12,7 @@ from verify.language.terms import FORMULA, TRUE, Term, conjunction, eq, make, nu
 from verify.search.derived import assumptions, detach, unused_variable
 from verify.search.ground import ground
 from verify.search.instances import with_instances
+from verify.search.portfolio import by_any_method
 from verify.search.tameness import prove_tame
 
 MAX_ENUMERATED = 32
@@ -78,7 +79,7 @@ def _by_enumeration(goal: Term, facts: Sequence[Theorem], method: Method) -> The
     return for_arbitrary(goal, facts, by_cases)
 
 
-def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+def by_arithmetic(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return ground(goal, with_instances(goal, facts))
 
 

@@ -1,0 +1,92 @@
+"""The proof methods, and how they share the time for one goal.
+
+A method's module is imported when a goal first needs it, so a simple claim loads no solver.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
+
+from verify.kernel.theorem import Theorem
+from verify.language.terms import Term, TooLarge, subterms
+from verify.search.budget import NoProof, remaining, tick, time_limit
+
+FIRST_TRY_SECONDS = 0.15
+
+
+@dataclass(frozen=True)
+class Approach:
+    words: str  # for the list of what was tried
+    method: str  # "module:function", under verify.search
+    needs: tuple[str, ...] = ()  # it suits a problem in which one of these ops occurs; with none, any problem
+    weight: float = 1  # its share of the time, against the other methods that suit the problem
+
+
+PORTFOLIO = (Approach("case splits, linear arithmetic and products of facts", "prove:by_arithmetic"),)
+
+_logs: list[list[str]] = []
+
+
+@contextmanager
+def noting(tried: list[str]) -> Iterator[None]:
+    """Add to the list each method that is tried meanwhile."""
+    _logs.append(tried)
+    try:
+        yield
+    finally:
+        _logs.pop()
+
+
+def note(words: str) -> None:
+    if _logs and words not in _logs[-1]:
+        _logs[-1].append(words)
+
+
+@contextmanager
+def contained(words: str) -> Iterator[None]:
+    """Search is not trusted, so a fault in one method is noted, and counts as that method giving up."""
+    try:
+        yield
+    except NoProof:
+        raise
+    except (TooLarge, RecursionError, MemoryError) as error:
+        note(f"{words} (given up: {error or 'out of memory'})")
+        raise NoProof(f"it is too large: {error}") from None
+    except Exception as error:
+        note(f"{words} (stopped by an internal error: {type(error).__name__}: {error})")
+        raise NoProof("a method failed") from None
+
+
+@cache
+def _ops(formula: Term) -> frozenset[str]:
+    return frozenset(part.op for part in subterms(formula))
+
+
+def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    """Each method that suits has a short try. Those that it cut short then divide the rest of the time."""
+    ops = _ops(goal).union(*(_ops(fact.conclusion) for fact in facts))
+    waiting = [each for each in PORTFOLIO if not each.needs or not ops.isdisjoint(each.needs)]
+    failure = NoProof("no method applies")
+    for first_try in (True, False):
+        cut_short: list[Approach] = []
+        for place, approach in enumerate(waiting):
+            tick()
+            rivals = [*waiting[place:], *(cut_short if first_try else ())]
+            seconds = remaining() * approach.weight / sum(each.weight for each in rivals)
+            brief = first_try and len(rivals) > 1 and seconds > 4 * FIRST_TRY_SECONDS
+            note(approach.words)
+            with time_limit(FIRST_TRY_SECONDS if brief else seconds):
+                try:
+                    with contained(approach.words):
+                        theorem: Theorem = resolve_name(f"verify.search.{approach.method}")(goal, facts)
+                    return theorem
+                except NoProof as error:
+                    failure = error
+                    # A method that divides its own time can give up early for lack of it.
+                    if brief and remaining() < FIRST_TRY_SECONDS * 0.75:
+                        cut_short.append(approach)
+        waiting = cut_short
+    tick()
+    raise NoProof(str(failure))

@@ -110,6 +110,7 @@ class Claim:
     title: str = ""
     mark: str = ""  # one of MARKS
     repair: str = ""  # for a fault, the id of the claim that mends it
+    sharpens: str = ""  # the id of a claim whose bound this one improves
     headline: bool = False
 
     @cached_property

@@ -1,0 +1,74 @@
+"""From a row of boxes to MathML. Every character of a name is escaped here."""
+
+from html import escape
+
+from verify.language.boxes import Box, Row, pieces, width
+
+MAX_UNBROKEN_WIDTH = 16
+_BRACKET_SIZES = ("", "1.2em", "2.2em")
+
+
+def _group(row: Row) -> str:
+    return _box(row[0]) if len(row) == 1 else f"<mrow>{_boxes(row)}</mrow>"
+
+
+def _boxes(row: Row) -> str:
+    return "".join(map(_box, row))
+
+
+def _box(box: Box) -> str:
+    text = escape(box.text, quote=False)
+    match box.kind:
+        case "italic":
+            return f"<mi>{text}</mi>"
+        case "upright" if len(box.text) == 1:
+            return f'<mi mathvariant="normal">{text}</mi>'
+        case "upright":
+            return f"<mi>{text}</mi>"
+        case "number":
+            return f"<mn>{text}</mn>"
+        case "open" | "close" if box.size:
+            size = _BRACKET_SIZES[box.size]
+            fixed = f'stretchy="true" symmetric="true" minsize="{size}" maxsize="{size}" lspace="0" rspace="0"'
+            return f"<mrow><mo {fixed}>{text}</mo></mrow>"
+        case "sign" if box.text == "∑":
+            return "<mo>∑</mo>"
+        case "words" | "sign" | "open" | "close":
+            return f"<mtext>{text}</mtext>"
+        case "connective":
+            return f'<mtext class="wide">{text}</mtext>'
+        case "punctuation" if box.text == ":":
+            return '<mo lspace=".1em" rspace=".5em">:</mo>'
+        case "space":
+            return '<mspace width=".17em"/>'
+        case "fraction":
+            return f"<mfrac>{''.join(map(_group, box.parts))}</mfrac>"
+        case "root":
+            return f"<msqrt>{_boxes(box.parts[0])}</msqrt>"
+        case "scripts" | "limits":
+            lower, upper = ("sub", "sup") if box.kind == "scripts" else ("under", "over")
+            tag = "m" + lower * bool(box.parts[1]) + upper * bool(box.parts[2])
+            gap = '<mspace width=".17em"/>' * (tag == "munder")
+            return f"<{tag}>{''.join(_group(part) for part in box.parts if part)}</{tag}>{gap}"
+        case "cases":
+            cells = [f"<mtd>{_boxes(part)}</mtd>" for part in box.parts]
+            rows = "".join(f"<mtr>{value}{when}</mtr>" for value, when in zip(cells[::2], cells[1::2], strict=True))
+            return f"<mrow><mo>{{</mo><mtable>{rows}</mtable></mrow>"
+        case "marked":
+            return f'<mrow class="marked">{_line(box.parts[0])}</mrow>'
+    return f"<mo>{text}</mo>"
+
+
+def _line(row: Row) -> str:
+    """A + that starts a row would be spaced as a sign, unless something stands before it."""
+    return "<mrow/>" * (row[0].kind == "binary") + _boxes(row)
+
+
+def mathml(row: Row) -> str:
+    return f'<math displaystyle="true">{_line(row)}</math>'
+
+
+def breakable(row: Row) -> str:
+    """Browsers do not break MathML. So a long row is cut, in nested spans that let the best breaks come first."""
+    parts = pieces(row) if width(row) > MAX_UNBROKEN_WIDTH else [row]
+    return f"<span>{''.join(map(breakable, parts))}</span>" if parts[1:] else mathml(row)

@@ -1,0 +1,110 @@
+"""How names are typeset: Greek letters, subscripts, and a text's own templates.
+
+A template such as `f_{#1}^{(#2)}(#3)` is text with `_{…}` and `^{…}` for scripts and `#n` for an argument. The
+key `f/1` gives one for `f` with one argument, and `f[]` one for an entry of its value, whose index is `#i`.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from verify.language.boxes import COMMA, SPACE, Box, Row, fenced, scripted
+from verify.language.terms import Term
+
+GREEK = {
+    **{unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθικμνξπρστυφχψω"},
+    **{unicodedata.name(letter).split()[-1].title(): letter for letter in "ΓΔΘΞΠΣΦΨΩ"},
+    **{"lambda": "λ", "Lambda": "Λ", "ell": "ℓ"},
+}
+_BRACKETS = {pair[0]: pair for pair in ("()", "[]", "⟨⟩", "⌈⌉", "⌊⌋", "‖‖", "||")}
+_SYMBOLS = {
+    **dict.fromkeys("=<>≤≥≠∈∼", "relation"),
+    **dict.fromkeys("+−·×", "binary"),
+    **dict.fromkeys(",;", "punctuation"),
+}
+_TOKEN = re.compile(r"#[1-9i]|[_^]\{|[0-9]+|[A-Za-z]+|\S")
+
+# Given `1` for `#1`, whether it is in a script, and whether it is set off from its neighbours: a row, if there is one.
+Arguments = Callable[[str, bool, bool], Row]
+
+
+def _word(word: str) -> Box:
+    word = GREEK.get(word, word)
+    return Box("number" if word.isascii() and word.isdigit() else "italic" if len(word) == 1 else "upright", word)
+
+
+def _spelled(name: str) -> Row:
+    """`eta_t'` as a primed η with the subscript t."""
+    found = re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|([0-9]+))?(['′]*)", name)
+    if found is None:
+        return (Box("upright", name),)
+    stem, lower, digits, primes = found.groups()
+    subscript = (_word(lower or digits),) if lower or digits else ()
+    return scripted((_word(stem),), subscript, (Box("sign", "′"),) * len(primes))
+
+
+@dataclass(frozen=True)
+class Notation:
+    templates: Mapping[str, str] = field(default_factory=dict)
+    expectation: tuple[str, Term, Term] | None = None  # the op, noise and rate that a plain E[…] stands for
+    literal: frozenset[str] = frozenset()  # names to leave as they were typed
+
+    def among(self, names: Iterable[str]) -> Notation:
+        """The same notation, but for names that it would make look alike, such as `eta` and `η`."""
+        spellings = {name: self.name(name) for name in names}
+        counts = Counter(spellings.values())
+        alike = frozenset(name for name, row in spellings.items() if counts[row] > 1)
+        return Notation(self.templates, self.expectation, self.literal | alike) if alike else self
+
+    def name(self, name: str) -> Row:
+        return (Box("upright", name),) if name in self.literal and len(name) > 1 else _spelled(name)
+
+    def template(self, name: str, arguments: Iterable[str]) -> str | None:
+        """The template for a name, if it shows every argument and needs none that is missing outside brackets."""
+        given = set(arguments)
+        key = name + "[]" * ("i" in given)
+        found = self.templates.get(f"{key}/{len(given - {'i'})}", self.templates.get(key))
+        if found is None or not given <= set(re.findall(r"#(.)", found)):
+            return None
+        return found if set(re.findall(r"#(.)", outermost(found))) <= given else None
+
+
+def outermost(template: str) -> str:
+    """A template without what is in its scripts and brackets."""
+    inner = r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]|⟨[^⟨⟩]*⟩|‖[^‖]*‖|\|[^|]*\|"
+    while (shorter := re.sub(inner, "□", template)) != template:
+        template = shorter
+    return template
+
+
+def filled(template: str, argument: Arguments) -> Row:
+    """A template's row. An argument that is missing is dropped, with its comma and any brackets left empty."""
+    tokens = _TOKEN.findall(template)
+    apart = {"", "_{", "^{", "}", *"".join(_BRACKETS.values()), *(x for x in _SYMBOLS if _SYMBOLS[x] != "binary")}
+
+    def group(rest: Iterator[tuple[int, str]], end: str, small: bool) -> Row:
+        row: Row = ()
+        for place, token in rest:
+            if token == end:
+                break
+            if token in ("_{", "^{"):
+                script = group(rest, "}", True)
+                row = scripted(row or (SPACE,), *((script, ()) if token == "_{" else ((), script)))
+            elif token in _BRACKETS:
+                inside = group(rest, _BRACKETS[token][1], small)
+                row += inside and fenced(inside, _BRACKETS[token])
+            elif token[0] == "#" and token[1:]:
+                before, after = ["", *tokens][place], [*tokens, ""][place + 1]
+                row += argument(token[1], small, before in apart and after in apart - {"_{", "^{"})
+            elif token.isalnum():
+                row += (_word(token),)
+            elif row or token != ",":
+                symbol = {"-": "−", "*": "∗"}.get(token, token)
+                row += (Box(_SYMBOLS.get(symbol, "sign"), symbol),)
+        return row[:-1] if row[-1:] == (COMMA,) else row
+
+    return group(enumerate(tokens), "", False)

@@ -1,0 +1,1 @@
+"""Search for values that meet some conditions: counterexamples, undefined points and examples."""

@@ -1,0 +1,103 @@
+"""Local search for a point of less cost. Only the order of costs matters, so scales and plateaus do no harm."""
+
+from collections.abc import Container, Iterator
+
+from verify.search.points.genes import Gene
+from verify.search.points.space import INVALID, Key, Point
+
+MAX_SIMPLEX_DIMENSION = 10
+_WORK_PER_POINT = 12  # an evaluation costs about as much as this many indices of a range
+
+Coordinate = tuple[Key, str]
+
+
+def effort(point: Point) -> int:
+    """The cost of having evaluated a point, in units of one plain evaluation."""
+    return 1 + point.work // _WORK_PER_POINT
+
+
+def climbed(start: Point, budget: int, *, pinned: Container[Key] = ()) -> Point:
+    """Random changes of genes choose a region, and then the simplex method finds the bottom of it."""
+    best = start
+    for moves, share in ((_mutations, 0.35), (_simplex, 0.65)):
+        if best.is_hit or best.cost[0] == INVALID:
+            break
+        left = budget * share
+        for point in moves(best, pinned):
+            best = point if point.cost < best.cost else best
+            left -= effort(point)
+            if best.is_hit or left <= 0:
+                break
+    return best
+
+
+def _coordinates(point: Point, pinned: Container[Key]) -> list[Coordinate]:
+    free = [(key, gene) for key, gene in point.genome.items() if gene.sign and key not in pinned]
+    return [
+        (key, part) for key, gene in free for part in ("size", "power", "rate") if part == "size" or getattr(gene, part)
+    ]
+
+
+def _mutations(best: Point, pinned: Container[Key]) -> Iterator[Point]:
+    space, rng = best.space, best.space.rng
+    while keys := [key for key in best.genome if key not in pinned]:
+        genome, key, draw = dict(best.genome), rng.choice(keys), rng.random()
+        gene, step = genome[key], rng.gauss(0, rng.choice((0.05, 0.3, 1, 3)))
+        if draw < 0.3:
+            del genome[key]
+        elif draw < 0.4:
+            genome[key] = Gene(gene.anchor) if gene.sign else Gene(gene.anchor, rng.choice((1, -1)), -abs(step) - 1)
+        elif draw < 0.5:
+            genome[key] = gene._replace(sign=-gene.sign) if rng.random() < 0.5 else genome[_sibling(key, keys, best)]
+        elif draw < 0.6:
+            genome |= {each: genome[each]._replace(size=genome[each].size + step * rng.gauss(0, 1)) for each in keys}
+        else:
+            genome[key] = gene._replace(size=gene.size + step, sign=gene.sign or rng.choice((1, -1)))
+        point = space.point(genome)
+        best = point if point.cost <= best.cost else best
+        yield point
+
+
+def _sibling(key: Key, keys: list[Key], point: Point) -> Key:
+    """Another gene of the same sequence."""
+    return point.space.rng.choice([other for other in keys if other[0] is key[0]])
+
+
+def _simplex(start: Point, pinned: Container[Key]) -> Iterator[Point]:
+    """Nelder and Mead's method, on the sizes of the genes."""
+    coordinates = _coordinates(start, pinned)
+    if not 0 < len(coordinates) <= MAX_SIMPLEX_DIMENSION:
+        yield from _mutations(start, pinned) if coordinates else ()
+        return
+
+    def at(position: list[float]) -> tuple[Point, list[float]]:
+        genome = dict(start.genome)
+        for (key, part), x in zip(coordinates, position, strict=True):
+            genome[key] = genome[key]._replace(**{part: x})  # type: ignore[arg-type]
+        return start.space.point(genome), position
+
+    def between(a: list[float], b: list[float], share: float) -> list[float]:
+        return [x + share * (y - x) for x, y in zip(a, b, strict=True)]
+
+    origin = [getattr(start.genome[key], part) for key, part in coordinates]
+    corners = [(start, origin)]
+    for place, (_, part) in enumerate(coordinates):
+        step = 0.5 / start.longest if part == "rate" else 0.5
+        corners.append(at([x + step * (k == place) for k, x in enumerate(origin)]))
+        yield corners[-1][0]
+    while True:
+        corners.sort(key=lambda corner: corner[0].cost)
+        (best, top), (worst, bottom) = corners[0], corners[-1]
+        if max(abs(x - y) for x, y in zip(top, bottom, strict=True)) < 1e-13:
+            return
+        centre = [sum(column) / len(coordinates) for column in zip(*(x for _, x in corners[:-1]), strict=True)]
+        tried = [at(between(bottom, centre, 2))]
+        if tried[0][0].cost < best.cost:
+            tried.append(at(between(bottom, centre, 3)))
+        elif tried[0][0].cost >= corners[-2][0].cost:
+            tried.append(at(between(bottom, centre, 1.5 if tried[0][0].cost < worst.cost else 0.5)))
+        corners[-1] = min(tried, key=lambda corner: corner[0].cost)
+        if corners[-1][0].cost >= worst.cost:
+            corners[1:] = [at(between(top, position, 0.5)) for _, position in (*corners[1:-1], (worst, bottom))]
+            tried += corners[1:]
+        yield from (point for point, _ in tried)

@@ -1,0 +1,268 @@
+"""Fast evaluation of terms at a point, in balls, so that rounding error is never mistaken for a violation.
+
+A formula evaluates to its margin: positive if it is true, negative if not, and nearer to 0 the closer the call.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from flint import arb
+
+from verify.language.terms import COMPARISONS, INTEGER, REAL, SEQUENCE, Term, free_variables, subterms
+
+TIE = 1e-300  # the margin of a comparison whose sides cannot be told apart
+_BEYOND_REACH = ("forall", "vec", "entry", "lambda", "tame", "Eexp", "Elap")
+_0, _1 = arb(0), arb(1)
+
+
+class Undefined(Exception):
+    """A term has no value at this point."""
+
+
+class TooLong(Undefined):
+    """A range has more indices than this point may spend."""
+
+
+class World:
+    """What all the scopes of one point share."""
+
+    def __init__(self, longest: int) -> None:
+        self.longest = longest
+        self.work = 0  # indices visited
+        self.tied = False  # whether two inexact sides could not be told apart
+        self.extreme = False  # whether a number was so large or small that it may have drowned another
+        self.partial_sums: dict[tuple[object, ...], tuple[list[arb], list[arb]]] = {}
+
+    def entry(self, sequence: Term, index: int) -> arb:
+        raise Undefined
+
+
+class Scope(dict[Term, arb]):
+    __slots__ = ("world",)
+    world: World
+
+    def inner(self) -> Scope:
+        scope = Scope(self)
+        scope.world = self.world
+        return scope
+
+
+Number = Callable[[Scope], arb]
+Margin = Callable[[Scope], float]
+T = TypeVar("T")
+
+
+def is_evaluable(*terms: Term) -> bool:
+    return all(
+        part.op not in _BEYOND_REACH and (part.op != "var" or part.sort in (REAL, INTEGER, SEQUENCE))
+        for part in subterms(*terms)
+    )
+
+
+def whole(value: arb) -> int:
+    found = value.unique_fmpz() if abs(value) < 1e300 else None
+    if found is None:
+        raise Undefined
+    return int(found)
+
+
+def _divided(a: arb, b: arb) -> arb:
+    if b != _0:
+        return a / b
+    raise Undefined
+
+
+def _log(a: arb) -> arb:
+    if a > _0:
+        return a.log()
+    raise Undefined
+
+
+def _sqrt(a: arb) -> arb:
+    if a > _0:
+        return a.sqrt()
+    return _zero_if_tied(a)
+
+
+def _zero_if_tied(a: arb) -> arb:
+    if a < _0 or not a.is_finite():
+        raise Undefined
+    return _0
+
+
+def _integer_power(a: arb, n: arb) -> arb:
+    if a != _0:
+        return a**n
+    return _1 if n == _0 else _zero_if_tied(n + 0 * a)
+
+
+def _real_power(a: arb, r: arb) -> arb:
+    if a > _0:
+        return a**r
+    if r > _0:
+        return _zero_if_tied(a)
+    raise Undefined
+
+
+_UNARY: dict[str, Callable[[arb], arb]] = {"neg": operator.neg, "abs": abs, "log": _log, "sqrt": _sqrt, "exp": arb.exp}
+_BINARY: dict[str, Callable[[arb, arb], arb]] = {
+    "mul": operator.mul,
+    "div": _divided,
+    "ipow": _integer_power,
+    "rpow": _real_power,
+    "min": arb.min,
+    "max": arb.max,
+}
+
+
+def _range(scope: Scope, lo: Number, hi: Number) -> range:
+    first, last = whole(lo(scope)), whole(hi(scope))
+    if last - first >= scope.world.longest:
+        raise TooLong
+    return range(first, last + 1)
+
+
+def _over(scope: Scope, index: Term, indices: range, body: Callable[[Scope], T]) -> Iterator[T]:
+    inner, world = scope.inner(), scope.world
+    for k in indices:
+        world.work += 1
+        inner[index] = arb(k)
+        yield body(inner)
+
+
+def _margin(op: str, left: arb, right: arb, world: World) -> float:
+    gap = left - right if op in ("ge", "gt") else right - left
+    if gap != _0:
+        size = max(float(abs(gap) / (abs(left) + abs(right))), 2 * TIE)
+        return size if op == "ne" or (op != "eq" and gap > _0) else -size
+    if not gap.is_finite():
+        raise Undefined
+    world.tied |= not gap.is_exact()
+    return TIE if op in ("le", "ge", "eq") else -TIE
+
+
+class Evaluator:
+    """Turns terms into functions of a scope. Build and call them at the precision `bits`."""
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        self.numbers: dict[Term, Number] = {}
+        self.margins: dict[Term, Margin] = {}
+
+    def number(self, term: Term) -> Number:
+        if term not in self.numbers:
+            self.numbers[term] = self._number(term)
+        return self.numbers[term]
+
+    def margin(self, formula: Term) -> Margin:
+        if formula not in self.margins:
+            self.margins[formula] = self._formula(formula)
+        return self.margins[formula]
+
+    def _number(self, term: Term) -> Number:
+        op, args = term.op, term.args
+        match op:
+            case "num" | "pi":
+                value = arb(term.value) if op == "num" else arb.pi()
+                return lambda _: value
+            case "var":
+                return operator.itemgetter(term)
+            case "apply":
+                index = self.number(args[1])
+                return lambda scope: scope.world.entry(args[0], whole(index(scope)))
+            case "sum":
+                return self._sum(term)
+            case "maxover":
+                return self._maximum(term)
+            case "ind" | "ite":
+                test = self.margin(args[0])
+                yes, no = map(self.number, args[1:]) if op == "ite" else (lambda _: _1, lambda _: _0)
+                return lambda scope: yes(scope) if test(scope) > 0 else no(scope)
+        first, *rest = map(self.number, args)
+        last = rest[-1] if rest else first
+        if op == "add":
+            if len(rest) == 1:
+                return lambda scope: first(scope) + last(scope)
+            return lambda scope: sum([part(scope) for part in rest], first(scope))
+        unary, binary = _UNARY.get(op, abs), _BINARY.get(op, operator.mul)
+        function: Number = (lambda s: binary(first(s), last(s))) if rest else (lambda s: unary(first(s)))
+        return self._watched(function) if op in ("exp", "ipow", "rpow") and args[-1].free else function
+
+    def _watched(self, power: Number) -> Number:
+        large = arb(2) ** (self.bits // 3)
+        small = 1 / large
+
+        def watched(scope: Scope) -> arb:
+            value = power(scope)
+            if not small < abs(value) < large and not value.is_zero():
+                scope.world.extreme = True
+            return value
+
+        return watched
+
+    def _sum(self, term: Term) -> Number:
+        """Partial sums are kept: for one point, or for all points if the summand depends on its index alone."""
+        index = term.args[0]
+        body, lo, hi = map(self.number, term.args[1:])
+        others = [name for name in free_variables(term.args[1]) if name is not index]
+        scalars = [name for name in others if name.sort != SEQUENCE]
+        shared: dict[tuple[object, ...], tuple[list[arb], list[arb]]] = {}
+
+        def total(scope: Scope) -> arb:
+            indices, values = _range(scope, lo, hi), [scope[name] for name in scalars]
+            # The values are stored too, so that their ids stay theirs.
+            store = scope.world.partial_sums if others else shared
+            sums, _ = store.setdefault((term, indices.start, *map(id, values)), ([_0], values))
+            if len(sums) <= len(indices):
+                if not others and len(shared) > 64:
+                    del shared[next(islice(shared, 32, None))]
+                done, running = len(sums) - 1, sums[-1]
+                for count, value in enumerate(_over(scope, index, indices[done:], body), done + 1):
+                    running += value
+                    if count == len(sums):  # an entry chosen on the way may have extended the list itself
+                        sums.append(running)
+            return sums[len(indices)]
+
+        return total
+
+    def _maximum(self, term: Term) -> Number:
+        body, lo, hi = map(self.number, term.args[1:])
+
+        def maximum(scope: Scope) -> arb:
+            values = list(_over(scope, term.args[0], _range(scope, lo, hi), body))
+            if not values:
+                raise Undefined
+            return max(values, key=arb.mid)
+
+        return maximum
+
+    def _formula(self, formula: Term) -> Margin:
+        op, args = formula.op, formula.args
+        if op in COMPARISONS:
+            left, right = map(self.number, args)
+            return lambda scope: _margin(op, left(scope), right(scope), scope.world)
+        if op == "not":
+            denied = self.margin(args[0])
+            return lambda scope: -denied(scope)
+        if op == "every":
+            body, lo, hi = self.margin(args[1]), self.number(args[2]), self.number(args[3])
+            return lambda scope: _least(_over(scope, args[0], _range(scope, lo, hi), body))
+        parts = [
+            self.margin(~arg if op == "or" or (op, place) == ("implies", 1) else arg) for place, arg in enumerate(args)
+        ]
+        sign = 1 if op == "and" else -1
+        return lambda scope: sign * _least(part(scope) for part in parts)
+
+
+def _least(margins: Iterator[float]) -> float:
+    """The margin of a conjunction. It stops at the first false part, as the later ones need not be defined."""
+    least = 1.0
+    for margin in margins:
+        if margin < 0:
+            return margin
+        least = min(least, margin)
+    return least

@@ -1,0 +1,139 @@
+"""Rounds of sampling and local search, each with its own order of unknowns, scale and horizon."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from random import Random
+
+from flint import ctx, fmpq
+
+from verify.language.statement import Witness
+from verify.language.terms import COMPARISONS, ONE, SEQUENCE, Term, TermError, make, number, subterms
+from verify.language.text import text
+from verify.search.points.cases import Case, cases
+from verify.search.points.climbing import climbed, effort
+from verify.search.points.evaluation import Evaluator, is_evaluable
+from verify.search.points.genes import PATTERNS, Style
+from verify.search.points.plan import make_plan
+from verify.search.points.rounding import exact_values, simplest, snapped
+from verify.search.points.simple_numbers import complexity
+from verify.search.points.space import INFEASIBLE, NEAR, Key, Point, Space
+
+BASE_BITS, MAX_BITS = 320, 4096
+MAX_RANGE = 200_000
+_SEQUENCE_LENGTHS = (3, 4, 12, 6, 40, 3, 8, 150, 5, 20, 4, 400)
+_SUM_LENGTHS = (8, 60, 12, 600, 30, 6000, 100, 40_000, 20, 300, 10, MAX_RANGE)
+_CLOSE = -14  # the logarithm of a relative gap that suggests an exact meeting
+
+
+def _yardsticks(target: Term) -> list[Term | None]:
+    """What to measure the gap in. Most tight bounds are exact somewhere, and a relative gap leads there.
+
+    Measured by how much one constant moves it, the gap says how far that constant is from the best possible.
+    """
+    gap = target.args[0] - target.args[1]
+    parts = list(subterms(gap))
+    constants = sorted((x for x in parts if x.op == "num" and x.value), key=complexity, reverse=True)
+    shifts = [_shifted(gap, x) - gap for x in constants[:3]]
+    summands = [x for side in target.args for x in (side.args if side.op == "add" else ()) if x.free]
+    return [*shifts[:1], None, *shifts, ONE, *summands[:6]]
+
+
+def _shifted(term: Term, constant: Term) -> Term:
+    """With the constant a little larger wherever any real may stand."""
+    if term is constant:
+        return number(constant.value * (1 + fmpq(1, 2**20)))
+    if not term.args:
+        return term
+    kept = {"ipow": (1,), "apply": (0, 1), "sum": (0, 2, 3), "maxover": (0, 2, 3), "every": (0, 2, 3)}.get(term.op, ())
+    return make(term.op, *(x if place in kept else _shifted(x, constant) for place, x in enumerate(term.args)))
+
+
+class _Chase:
+    """The search for one list of conditions. The last is the target, if it is an inequality and `aimed`."""
+
+    def __init__(self, case: Case, seed: int, *, aimed: bool) -> None:
+        aimed = aimed and bool(case) and case[-1].op in COMPARISONS and case[-1].op != "eq"
+        self.givens, self.target = (case[:-1], case[-1]) if aimed else (case, None)
+        parts = list(subterms(*case))
+        self.has_sequences = any(part.sort == SEQUENCE for part in parts)
+        self.has_ranges = any(part.op in ("sum", "every", "maxover") for part in parts)
+        longest_number = max((part.value.height_bits() for part in parts if part.op == "num"), default=0)
+        self.evaluators = [Evaluator(min(BASE_BITS + 3 * longest_number, MAX_BITS)), Evaluator(MAX_BITS // 2)]
+        self.yardsticks = [None] if self.target is None else _yardsticks(self.target)
+        self.seed, self.shortest = seed, 1
+        self.best: Point | None = None
+
+    def round(self, number: int) -> dict[Key, Term] | None:
+        rng = Random(f"{self.seed} {number}")
+        evaluator = self.evaluators[number % 11 == 10]
+        with ctx.workprec(evaluator.bits):
+            plan = make_plan(self.givens, self.target, rng, thorough=number > 1)
+            yardstick = self.yardsticks[(number - 1) % len(self.yardsticks)]
+            space = Space(self.givens, self.target, plan, self._style(number, rng), evaluator, rng, yardstick)
+            point = self._sampled(space, 40 if number < 2 else rng.choice((3, 10, 30, 80)))
+            if number:
+                point = climbed(point, min(60 * (len(point.genome) + 1), 200 + 20 * number))
+            if self._is_close(point):
+                point = snapped(climbed(point, 200))
+            if self.best is None or point.cost < self.best.cost:
+                self.best = point
+            with suppress(TermError):
+                return exact_values(simplest(point)) if point.is_hit else None
+        return None
+
+    def _style(self, number: int, rng: Random) -> Style:
+        lengths = _SEQUENCE_LENGTHS if self.has_sequences else _SUM_LENGTHS
+        longest = max(lengths[(number + number // len(lengths) ** 2) % len(lengths)], self.shortest)
+        pattern = (
+            "each" if longest <= 8 or (longest <= 20 and rng.random() < 0.3) else rng.choice([*PATTERNS, "same"][1:])
+        )
+        return Style(longest, pattern, 1 if number == 0 else rng.choice((0, 0.1, 0.3, 0.6)))
+
+    def _sampled(self, space: Space, samples: int) -> Point:
+        points = [space.point({})]
+        left = 4 * samples - effort(points[0])
+        while not points[-1].is_hit and left > 0 and len(points) < samples:
+            points.append(space.point({}))
+            left -= effort(points[-1])
+        if any(point.too_long for point in points) and all(point.cost[0] >= INFEASIBLE for point in points):
+            self.shortest = min(8 * space.style.longest, MAX_RANGE)
+        return min(points, key=lambda point: point.cost)
+
+    def _is_close(self, point: Point) -> bool:
+        kind, cost = point.cost
+        if kind == INFEASIBLE:
+            return -500 < cost % -1000 < _CLOSE
+        return (
+            kind == NEAR
+            and cost < _CLOSE
+            and self.target is not None
+            and self.target.op in ("le", "ge")
+            and not point.extreme
+        )
+
+
+class Hunt:
+    """Values of the variables that seem to make a formula true. Only the kernel can confirm them.
+
+    Rounds are seeded by their number, so the same values come in the same order however the time is divided.
+    """
+
+    def __init__(self, formula: Term, variables: Sequence[Term], *, seed: int, aimed: bool = True) -> None:
+        self.variables = variables
+        self.chases = [_Chase(case, seed, aimed=aimed) for case in cases(formula) if is_evaluable(*case)]
+        self.rounds = 0
+
+    def next_round(self) -> Witness | None:
+        number, place = divmod(self.rounds, len(self.chases))
+        values = self.chases[place].round(number)
+        self.rounds += 1
+        return None if values is None else as_witness(values, self.variables)
+
+
+def as_witness(values: dict[Key, Term], variables: Iterable[Term]) -> Witness:
+    """A variable that played no part is 1, which suits every sort."""
+
+    def table(name: Term) -> dict[str, str]:
+        return {str(k): text(values[name, k]) for k in sorted(k for other, k in values if other is name)}
+
+    return {x.name: table(x) if x.sort == SEQUENCE else text(values.get((x, 0), ONE)) for x in variables}

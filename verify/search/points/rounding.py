@@ -1,0 +1,195 @@
+"""From a point that was found to the simplest exact values that do as well."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from flint import arb
+
+from verify.kernel.intervals import Enclosure, Undecided
+from verify.language.substitution import body_at, substitute
+from verify.language.terms import INTEGER, ONE, SEQUENCE, ZERO, Term, TooLarge, make, number, total
+from verify.search.points.climbing import climbed, effort
+from verify.search.points.evaluation import whole
+from verify.search.points.genes import SIMPLE, Gene
+from verify.search.points.plan import INDEX
+from verify.search.points.simple_numbers import complexity, decimals, magnitude, nearby, recognised, scientific
+from verify.search.points.space import Key, Point
+
+BUDGET = 1500  # evaluations spent on making one point simpler
+MAX_SEPARATE = 24  # with more unknowns than this, entries are rounded all alike
+MAX_FORMULA_DEPTH = 60
+
+
+def _with(point: Point, key: Key, value: Term) -> Point:
+    return point.space.point({**point.genome, key: Gene(value)})
+
+
+def snapped(point: Point) -> Point:
+    """A point that nearly meets an equation may be close to one that does. Fix the unknowns one at a time."""
+    pinned: list[Key] = []
+    for key in [key for key in point.genome if key in point.values][:8]:
+        pinned.append(key)
+        if point.is_hit or key not in point.values:
+            break
+        offers = [*recognised(point.values[key], 1e-10), *recognised(point.values[key], 1e-5), ONE]
+        for value in list(dict.fromkeys(offers))[:4]:
+            trial = climbed(_with(point, key, value), 100, pinned=pinned)
+            if trial.cost <= point.cost or (trial.cost[0] == point.cost[0] and trial.cost[1] < point.cost[1] + 12):
+                point = trial
+                break
+    return point
+
+
+class _Simplifier:
+    def __init__(self, point: Point) -> None:
+        self.point, self.left = point, BUDGET
+        self.pinned: list[Key] = []
+
+    def accepts(self, trial: Point) -> bool:
+        self.left -= effort(trial)
+        if trial.is_hit and trial.on_tie <= self.point.on_tie:
+            self.point = trial
+        return self.point is trial
+
+    def accepts_value(self, key: Key, value: Term, *, climbing: int = 0) -> bool:
+        trial = _with(self.point, key, value)
+        if climbing and self.left > BUDGET / 3 and _took(trial, key, value):
+            self.left -= climbing
+            trial = climbed(trial, climbing, pinned=[*self.pinned, key])
+        return _took(trial, key, value) and self.accepts(trial)
+
+    def least(self, key: Key, size: int, value_of: Callable[[int], Term], *, climbing: int = 0) -> None:
+        """Make some measure of a value small, by bisection, though the hits need not form an interval."""
+        low = 0
+        for small in range(min(size, 5)):
+            if self.accepts_value(key, value_of(small), climbing=climbing):
+                return
+        while size - low > 1 and self.left > -BUDGET:
+            middle = (size + low) // 2 if size < 16 * (low + 1) else 4 * (low + 1)
+            low, size = (low, middle) if self.accepts_value(key, value_of(middle)) else (middle, size)
+
+    def shorten(self, name: Term) -> None:
+        value = whole(self.point.values[name, 0])
+        self.least((name, 0), abs(value), lambda n: number(n if value > 0 else -n), climbing=60)
+        self.pinned.append((name, 0))
+
+    def simplify(self, key: Key, *, climbing: int) -> None:
+        name, point = key[0], self.point
+        value, formula = point.values[key], point.formulas.get(key)
+        if name.sort == INTEGER and abs(value) < 1e30:
+            formula = number(whole(value))
+        ceiling = complexity(formula) if formula is not None and not formula.free else 1e9
+        plain = [x for x in SIMPLE if complexity(x) <= ceiling and (name.sort != INTEGER or x.sort == INTEGER)]
+        if not any(self.accepts_value(key, x, climbing=climbing * (place < 3)) for place, x in enumerate(plain)):
+            if value != 0 and abs(exponent := magnitude(value)) > 2 and (exponent > 0 or name.sort != INTEGER):
+                sign, way = (1 if value > 0 else -1), (1 if exponent > 0 else -1)
+                self.least(key, abs(exponent) + 1, lambda n: scientific(sign, way * n))
+            if self.point is point:
+                offers = sorted(nearby(value, name.sort, point.space.evaluator.bits), key=complexity)
+                any(self.accepts_value(key, x) for x in offers if complexity(x) <= ceiling and self.left > -BUDGET)
+        self.pinned.append(key)
+
+    def round_all(self) -> None:
+        for digits in (1, 2, 3, 5, 8, 13, 25, 50, self.point.space.evaluator.bits // 4):
+            if self.accepts(self.point.space.point(self.point.genome, partial(decimals, digits=digits))):
+                return
+
+    def separate_entries(self) -> None:
+        """Give each entry its own gene."""
+        point, genome = self.point, {}
+        for key, value in point.values.items():
+            formula = point.formulas.get(key)
+            genome[key] = (
+                point.genome[key]
+                if key[0].sort != SEQUENCE
+                else Gene(formula)
+                if formula is not None
+                else _free_gene(value)
+            )
+        self.accepts(replace(point.space, style=replace(point.space.style, pattern="each")).point(genome))
+
+
+def _free_gene(value: arb) -> Gene:
+    return Gene(ZERO, 1 if value > 0 else -1, float(abs(value).log())) if value != 0 else Gene(ZERO)
+
+
+def _took(point: Point, key: Key, value: Term) -> bool:
+    """Whether the value stood, and no rule moved it."""
+    return key in point.values and point.values[key].overlaps(point.space.evaluator.number(value)(point.scope))
+
+
+def simplest(point: Point) -> Point:
+    """Each unknown in turn takes the simplest value that keeps the point a hit, while later ones may still move."""
+    work = _Simplifier(point)
+    plan = point.space.plan
+    for name in plan.horizons:
+        work.shorten(name)
+    if len(work.point.values) <= MAX_SEPARATE:
+        work.separate_entries()
+    separate = work.point.space.style.pattern == "each" and len(work.point.values) <= MAX_SEPARATE
+    for climbing in (50, 0):
+        for key in list(work.point.values):
+            if key in work.point.values and key[0] not in plan.horizons and (separate or key[0].sort != SEQUENCE):
+                work.simplify(key, climbing=climbing)
+        for slot in [] if separate else [slot for slot in work.point.genome if slot[0].sort == SEQUENCE]:
+            any(work.accepts(_with(work.point, slot, x)) for x in SIMPLE)
+    work.round_all()
+    return work.point
+
+
+def exact_values(point: Point) -> dict[Key, Term]:
+    """A closed formula for each value. Raises `TooLarge` if a recurrence makes one grow without measure."""
+    exact: dict[Key, Term] = {}
+
+    def closed(term: Term) -> Term:
+        if term.op == "var":
+            return exact[term, 0]
+        if term.op == "apply":
+            return exact[term.args[0], int(closed(term.args[1]).value.p)]
+        if term.op == "sum":
+            lo, hi = (int(closed(end).value.p) for end in term.args[2:])
+            return _folded(total([closed(body_at(term, number(k))) for k in range(lo, hi + 1)]))
+        if not term.free:
+            return term
+        return _folded(make(term.op, *map(closed, term.args)))
+
+    for key, value in point.values.items():
+        if (formula := point.formulas.get(key)) is None:
+            exact[key] = (
+                _integer(value) if key[0].sort == INTEGER else decimals(value, point.space.evaluator.bits // 4)[0]
+            )
+        elif formula.free or key not in point.genome or point.genome[key].anchor is not formula or formula.depth > 3:
+            exact[key] = _tidied(closed(substitute(formula, {INDEX: number(key[1])})))
+        else:
+            exact[key] = formula
+        if exact[key].depth > MAX_FORMULA_DEPTH:
+            raise TooLarge("a value has no short formula")
+    return exact
+
+
+def _integer(value: arb) -> Term:
+    if not value != 0 or magnitude(value) < 20:
+        return number(whole(value))
+    short = decimals(value, 12)[0]
+    return short if abs(value) > 1e90 or _folded(short).value == whole(value) else number(whole(value))
+
+
+def _tidied(term: Term) -> Term:
+    return _folded(make(term.op, *map(_tidied, term.args))) if term.args else term
+
+
+def _folded(term: Term) -> Term:
+    """A closed term as a number if it is rational, or else without its factors 1 and summands 0."""
+    if term.op == "ipow" and term.args[0] is number(10) and term.args[1].op == "num" and abs(term.args[1].value) > 90:
+        return term
+    with suppress(Undecided):
+        lo, hi = Enclosure({}, 512).value(term)
+        if lo == hi:
+            return number(lo)
+    if term.op == "add":
+        return total([part for part in term.args if part is not ZERO])
+    if term.op in ("mul", "div") and term.args[1] is ONE:
+        return term.args[0]
+    return term.args[1] if term.op == "mul" and term.args[0] is ONE else term

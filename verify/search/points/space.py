@@ -1,0 +1,198 @@
+"""From genes to a point. A value that breaks one of its rules moves to the nearest edge where it does not."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+
+from flint import arb
+
+from verify.language.terms import INTEGER, SEQUENCE, ZERO, Term
+from verify.search.budget import tick
+from verify.search.points.cases import Case
+from verify.search.points.evaluation import Evaluator, Scope, TooLong, Undefined, World, whole
+from verify.search.points.genes import PATTERNS, Gene, Style, random_gene, with_trend
+from verify.search.points.plan import ENTRY, INDEX, Plan, Rule
+
+MAX_SIZE = 60_000  # the kernel takes numbers up to about exp(138,000)
+DRAWS = 4
+_0, _1, _HALF = arb(0), arb(1), arb(0.5)
+
+Key = tuple[Term, int]  # a scalar and 0, or a sequence and an index (in a genome, the index's class)
+Genome = dict[Key, Gene]
+Cost = tuple[int, float]  # less is better
+HIT, NEAR, INFEASIBLE, INVALID = range(4)
+Rounding = Callable[[arb], list[Term]]
+
+
+@dataclass(frozen=True)
+class Space:
+    """Points that should meet the givens, and how far each is from meeting the target, a comparison, too."""
+
+    givens: Case
+    target: Term | None
+    plan: Plan
+    style: Style
+    evaluator: Evaluator
+    rng: Random
+    yardstick: Term | None = None  # what the target's gap is measured in
+
+    def point(self, genome: Genome, rounding: Rounding | None = None) -> Point:
+        tick()
+        return Point(self, genome, rounding)
+
+
+class Point(World):
+    """Genes that the genome lacks are drawn at random. With `rounding`, each value becomes one that it offers."""
+
+    def __init__(self, space: Space, genome: Genome, rounding: Rounding | None) -> None:
+        super().__init__(space.style.longest)
+        self.space, self.inherited, self.rounding = space, genome, rounding
+        self.genome: Genome = {}  # the genes that were read
+        self.values: dict[Key, arb] = {}
+        self.formulas: dict[Key, Term] = {}  # for the values that have one; it may mention other unknowns
+        self.choosing: set[Key] = set()
+        self.scope = Scope()
+        self.scope.world = self
+        self.horizon = 0
+        self.too_long = self.on_tie = False
+        try:
+            for name in space.plan.scalars:
+                self.scope[name] = self._choose((name, 0), (name, 0), name, self.scope, space.plan.rules[name])
+                if name in space.plan.horizons:
+                    self.horizon = max(self.horizon, whole(self.scope[name]))
+            self.cost = self._cost()
+        except (Undefined, RecursionError) as error:
+            self.cost, self.too_long = (INVALID, 0), isinstance(error, TooLong)
+
+    @property
+    def is_hit(self) -> bool:
+        return self.cost[0] == HIT
+
+    def _cost(self) -> Cost:
+        space, scope, number = self.space, self.scope, self.space.evaluator.number
+        for place, given in enumerate(space.givens):
+            if (margin := space.evaluator.margin(given)(scope)) < 0:
+                return INFEASIBLE, math.log(-margin) - 1000 * place
+        if space.target is None:
+            return (INVALID, 0) if self.tied and self.extreme else (HIT, 0)
+        op, (left, right) = space.target.op, (number(side)(scope) for side in space.target.args)
+        gap = left - right if op in ("ge", "gt") else right - left
+        if not gap != _0:
+            self.on_tie = not gap.is_exact()
+            holds = op in ("le", "ge", "eq") and gap.is_finite() and not (self.on_tie and self.extreme)
+            return (HIT, 0) if holds else (NEAR, math.inf)
+        if op == "ne" or (op != "eq" and gap > _0):
+            return HIT, 0
+        unit = abs(left) + abs(right) if space.yardstick is None else abs(number(space.yardstick)(scope))
+        return NEAR, float((abs(gap) / unit).log()) if unit > _0 else math.inf
+
+    def entry(self, sequence: Term, index: int) -> arb:
+        key = (sequence, index)
+        if key in self.values:
+            return self.values[key]
+        if key in self.choosing:
+            raise Undefined
+        self.choosing.add(key)
+        self.work += 3
+        scope, space = self.scope.inner(), self.space
+        scope[INDEX] = arb(index)
+        rules = [rule for rule in space.plan.rules[sequence] if space.evaluator.margin(rule.guard)(scope) > 0]
+        slot = (sequence, PATTERNS[space.style.pattern](index, self.horizon))
+        try:
+            return self._choose(key, slot, ENTRY, scope, rules)
+        finally:
+            self.choosing.remove(key)
+
+    def _choose(self, key: Key, slot: Key, name: Term, scope: Scope, rules: list[Rule]) -> arb:
+        known = self.genome.get(slot) or self.inherited.get(slot)
+        for gene in [known] if known else self._draws(key[0], rules):
+            value, formula = self._expressed(gene, key, scope, rules)
+            if (broken := self._broken(name, value, scope, rules)) is None:
+                break
+        self.genome[slot] = gene
+        if broken is not None:
+            value, formula = self._repaired(name, value, scope, rules) or (value, formula)
+        if self.rounding is not None and name.sort != INTEGER and (formula is None or formula.op != "num"):
+            offers = [(self.space.evaluator.number(each)(scope), each) for each in self.rounding(value)]
+            fitting = (each for each in offers if self._broken(name, each[0], scope, rules) is None)
+            value, formula = next(fitting, (value, formula) if formula is not None else offers[0])
+        self.values[key] = value
+        if formula is not None:
+            self.formulas[key] = formula
+        return value
+
+    def _draws(self, name: Term, rules: list[Rule]) -> Iterator[Gene]:
+        space = self.space
+        edges = [edge for rule in rules for edge in rule.edges]
+        earlier = [other for other in self.scope if other.sort == name.sort or name.sort == SEQUENCE]
+        marks = [*space.plan.landmarks.get(name, ()), *earlier]
+        for _ in range(1 if any(rule.condition.op == "eq" for rule in rules) else DRAWS):
+            gene = random_gene(name, edges, marks, space.style, space.rng, is_horizon=name in space.plan.horizons)
+            yield with_trend(gene, space.style, space.rng) if name.sort == SEQUENCE else gene
+
+    def _value(self, formula: Term, scope: Scope) -> arb | None:
+        try:
+            value = self.space.evaluator.number(formula)(scope)
+        except Undefined:
+            return None
+        return value if value.is_finite() else None
+
+    def _expressed(self, gene: Gene, key: Key, scope: Scope, rules: list[Rule]) -> tuple[arb, Term | None]:
+        def anchored(formula: Term) -> arb | None:
+            # An edge that reads earlier entries belongs to the indices of its rule.
+            stray = INDEX in formula.free and not any(formula in rule.edges for rule in rules)
+            return None if stray else self._value(formula, scope)
+
+        start = anchored(gene.anchor)
+        value, formula = (_0, ZERO) if start is None else (start, gene.anchor)
+        if gene.sign:
+            bits = self.space.evaluator.bits
+            size = gene.size + gene.power * math.log(max(key[1], 1)) + gene.rate * key[1]
+            end = None if gene.toward is None else anchored(gene.toward)
+            # An offset that the precision cannot hold would make a strict bound look like a tie.
+            size = max(size, -bits / 3 if value != _0 else -MAX_SIZE)
+            size = min(size, bits / 3 if end is not None else MAX_SIZE)
+            self.extreme |= abs(size) > bits / 20
+            step = arb(math.exp(size)) if abs(size) < 700 else arb(size).exp()
+            if end is not None:
+                value += (end - value) * step / (1 + step)
+            else:
+                value += gene.sign * step * (abs(value) if value != _0 else _1)
+            value, formula = value.mid(), None
+        return ((value.mid() + _HALF).mid().floor(), None) if key[0].sort == INTEGER else (value, formula)
+
+    def _broken(self, name: Term, value: arb, scope: Scope, rules: list[Rule]) -> Rule | None:
+        scope[name] = value
+        for rule in rules:
+            try:
+                if self.space.evaluator.margin(rule.condition)(scope) < 0:
+                    return rule
+            except Undefined:
+                return rule
+        return None
+
+    def _repaired(self, name: Term, value: arb, scope: Scope, rules: list[Rule]) -> tuple[arb, Term | None] | None:
+        edges = [(x, edge) for rule in rules for edge in rule.edges if (x := self._value(edge, scope)) is not None]
+        edges.sort(key=lambda edge: abs(edge[0] - value).mid())
+        for edge, formula in edges:
+            for offer in self._around(name, edge, formula, value, [other for other, _ in edges]):
+                if self._broken(name, offer[0], scope, rules) is None:
+                    return offer
+        return None
+
+    @staticmethod
+    def _around(
+        name: Term, edge: arb, formula: Term, value: arb, others: list[arb]
+    ) -> Iterator[tuple[arb, Term | None]]:
+        if name.sort == INTEGER:
+            nearest = (edge.mid() + _HALF).mid().floor()
+            yield from ((nearest + step, None) for step in (0, 1, -1))
+            return
+        yield edge, formula
+        # The edge itself is not allowed: try just inside it, or at 0, where nothing sets a scale, the mirror image.
+        room = min((abs(x).mid() for x in (edge, *(other - edge for other in others)) if x != _0), default=None)
+        step = room / 1024 if room is not None else abs(value) if value != _0 else _1
+        yield from (((edge + each).mid(), None) for each in (step, -step))

@@ -1,5 +1,5 @@
 """FTPL's mathematics: two texts line by line, and sharper bounds. `python -m verify all` checks what is listed here."""
 
-from proofs import cesa_bianchi, tuning, yang
+from proofs import cesa_bianchi, sharper, yang
 
-TEXTS = [yang.TEXT, cesa_bianchi.TEXT]
+TEXTS = [yang.TEXT, cesa_bianchi.TEXT, sharper.TEXT]

@@ -4,6 +4,8 @@ The action set is finite, so it is listed, and a leader is a place in the list. 
 arbitrary action A(b), so a bound on it holds against the best one.
 """
 
+from dataclasses import replace
+
 from proofs.vectors import VECTORS
 from verify.claims import Setting
 
@@ -55,3 +57,44 @@ LEADERS = GAME.extended(
         "y": "vec(ind(j == 1), j)",
     },
 )
+
+# x(v) is the place of the leader for the total v. It is shown only the d coordinates of the losses that count.
+PERTURBED = replace(
+    GAME.extended(
+        vars={"η": "positive", "x": "vector -> integer", "Z": "vector", "v": "vector", "w": "vector"},
+        let={
+            "place(v: vector, Z: vector)": "x(vec(ind(1 <= j <= d)*v[j], j) + Z)",
+            "lead(v: vector, Z: vector)": "A(place(v, Z))",
+            "X(t: integer, Z: vector)": "lead(L(t - 1), Z)",
+            "Xhat(t: integer, Z: vector)": "lead(L(t - 1) + ℓ(t), Z)",
+            "R": "sum(Elap(dot(ℓ(t), X(t, Z)), Z, η), t, 1, T) - dot(A(b), L(T))",
+            "V": "ite(d >= 2*D, D*(1 + log(d/(2*D))), d/2)",
+        },
+        given={
+            "member": "forall(v: vector, 1 <= x(v) <= N)",
+            "optimal": "forall(v: vector, forall(k, 1, N, dot(A(x(v)), v) <= dot(A(k), v)))",
+            "ties": "forall(v: vector, forall(k, 1, x(v) - 1, dot(A(x(v)), v) < dot(A(k), v)))",
+            "measurable": "tame(x(Z), Z)",
+            "positive size": "D > 0",
+        },
+        example={
+            **{"η": "1", "Z": "vec(0, j)", "v": "vec(0, j)", "w": "vec(ind(j == 1), j)"},
+            "x": "fun(v: vector, 1 + ind(v[2] < v[1]))",
+        },
+    ),
+    expectation="Elap(·, Z, η)",
+)
+
+LEADER = ("member", "optimal")
+MEASURABLE = ("member", "measurable")
+EVERYTHING = ("binary", "losses", "size", "member", "optimal", "measurable")
+
+NOTATION = {
+    "ℓ": "ℓ_{#1}",
+    "L": "L_{#1}",
+    "A": "A_{#1}",
+    "S": "#1 ∈ S",
+    "X": "X_{#1}(#2)",
+    "Xhat": "X̂_{#1}(#2)",
+    "R": "R_{T}",
+}

@@ -1,7 +1,7 @@
 """Alan Yang, Non-Convex Follow the Perturbed Leader (2019)."""
 
 from proofs.vectors import VECTOR_NOTATION
-from proofs.yang import appendix, game, leader, line, space, stability
+from proofs.yang import any_shift, appendix, game, leader, line, space, stability
 from proofs.yang.setting import NOTATION
 from verify.claims import Text
 
@@ -19,6 +19,7 @@ TEXT = Text(
         space.proof,
         appendix.leader,
         appendix.noise,
+        any_shift.section,
     ],
     notation={**VECTOR_NOTATION, **NOTATION},
 )

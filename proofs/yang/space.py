@@ -101,7 +101,11 @@ theorem.claim(
 theorem.claim(
     "yang/lemma-4-fixed",
     FIXED_BOUND,
-    use("yang/lemma-4", F="fun(g: vector, g == v or g == w)", x="fun(σ: vector, v)", y="fun(σ: vector, w)"),
+    have(
+        "E[dot(σ, v - w)] <= E[normmax(σ)]*D",
+        pointwise(use("holder-maximum", v="σ", w="v - w"), use("maximum-norm-nonnegative", v="σ")),
+    ),
+    use("yang/appendix-2-c"),
     **FIXED,
     given=["sum(abs(v[j] - w[j]), j, 1, d) <= D"],
     label="Lemma 4, with the 1-norm",

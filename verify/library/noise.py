@@ -284,3 +284,16 @@ lemma(
     setting=LAPLACE,
     title="A shift of the first n coordinates changes the Laplace density by a bounded factor",
 )
+lemma(
+    "log-times-exp",
+    "log(c*exp(x)) == log(c) + x",
+    use("log", x="c"),
+    use("exp-sum", x="log(c)", y="x"),
+    "c*exp(x) > 0",
+    use("log", x="c*exp(x)"),
+    "exp(log(c*exp(x))) == exp(log(c) + x)",
+    use("exp-increasing", x="log(c*exp(x))", y="log(c) + x"),
+    use("exp-increasing", y="log(c*exp(x))", x="log(c) + x"),
+    given=["c > 0"],
+    title="The logarithm of an exponential density",
+)

@@ -52,3 +52,11 @@ lemma(
     given=["d >= 1"],
     title="Hölder's inequality for the maximum norm and the 1-norm",
 )
+lemma(
+    "sum-single",
+    "sum(a(k), k, m, n) == a(n)",
+    use("sum-last"),
+    use("sum-empty", n="n - 1"),
+    given=["m == n"],
+    title="A sum of one term",
+)

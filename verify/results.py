@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify.claims import Claim, Outcome, Text
+from verify.claims import Claim, Figure, Outcome, Plot, Text
 from verify.kernel.certificate import Certificate
 from verify.kernel.verdict import DECIDED
 from verify.language.statement import Witness
@@ -29,8 +29,26 @@ class Sides:
     undefined: str = ""  # for `ill-defined`, the term that needs this comparison
 
 
+class _Shown:
+    """Prints as the terminal shows it, and as a table in a notebook."""
+
+    def __repr__(self: Any) -> str:
+        from verify.display.terminal import plain
+
+        return plain(self)
+
+    def _repr_html_(self: Any) -> str:
+        from verify.display.notebook import html
+
+        return html(self)
+
+    def __bool__(self: Any) -> bool:
+        """Whether all is as expected, so that `assert verify.claim(…)` cannot pass on a false claim."""
+        return bool(self.exit_status == 0)
+
+
 @dataclass(kw_only=True, repr=False)
-class Result:
+class Result(_Shown):
     claim: Claim
     verdict: str = "unknown"
     witness: Witness | None = None  # for `refuted` and `ill-defined`
@@ -61,6 +79,12 @@ class Result:
     def failed_checks(self) -> list[tuple[str, Outcome]]:
         return [(lane, x) for lane, outcomes in self.checks.items() for x in outcomes if x.status == "failed"]
 
+    @property
+    def exit_status(self) -> int:
+        if self.failed_checks or (self.decided and not self.as_expected):
+            return 1
+        return 0 if self.decided else 3
+
 
 @dataclass(frozen=True)
 class Tuned:
@@ -69,14 +93,14 @@ class Tuned:
 
 
 @dataclass(kw_only=True, repr=False)
-class Report:
+class Report(_Shown):
     """Iterate over it for the results in order, or index it by a claim's id."""
 
     title: str
     texts: Sequence[Text]  # every claim of every section has a result
     results: dict[str, Result]
     library: dict[str, Result] = field(default_factory=dict)  # the lemmas cited, and those beneath them
-    figures: dict[str, Any] = field(default_factory=dict)  # what each figure computed, by its id
+    figures: dict[str, tuple[Figure, Sequence[Plot]]] = field(default_factory=dict)  # by id
     tuned: Tuned | None = None
     command: str = "check"
     searched: bool = True  # False when a lane ran alone: then only the checks mean anything
@@ -97,7 +121,7 @@ class Report:
 
     def cited(self, name: str) -> Result:
         """What an entry of a claim's `uses` stands for. A lemma's own `uses` are keys of `library`."""
-        return self.results.get(name) or self.library[name.rpartition(LIBRARY_PREFIX)[2]]
+        return self.results[name] if name in self.results else self.library[name.rpartition(LIBRARY_PREFIX)[2]]
 
     @property
     def counts(self) -> dict[str, int]:
@@ -107,6 +131,16 @@ class Report:
 
     @property
     def exit_status(self) -> int:
-        if any(x.failed_checks or (x.decided and not x.as_expected) for x in self):
-            return 1
-        return 3 if self.searched and not all(result.decided for result in self) else 0
+        statuses = {result.exit_status for result in self}
+        return 1 if 1 in statuses else 3 if 3 in statuses and self.searched else 0
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay(_Shown):
+    accepted: Mapping[str, str]  # each claim's verdict, by its id
+    undecided: Sequence[str]  # these have no evidence to replay
+    rejected: Mapping[str, str]  # the reason, by id
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.rejected else 0

@@ -1,0 +1,90 @@
+"""The commands as Python functions. Each raises `BadInput` where the command would exit with status 2."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from verify.claims import Check, Claim, Section, Text
+from verify.limits import DEFAULT_TIMEOUT
+from verify.options import Options
+from verify.results import Replay, Report, Result
+
+Place = str | PathLike[str]
+Checkable = Place | Claim | Section | Text | Check
+
+
+def check(
+    *sources: Checkable | Sequence[Checkable],
+    only: str | Sequence[str] = (),
+    out: Place | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """Decide the claims of `.toml` and `.py` files, or of `Claim`, `Section` and `Text` objects.
+
+    `only` takes id patterns. With `out`, the report is also written to that folder. `timeout` is the CPU seconds
+    of search for each claim, and `jobs` is the number of processes: by default, one for each core.
+    """
+    from verify import commands
+
+    return commands.check(sources, _listed(only), Options(out=out, timeout=timeout, jobs=jobs, seed=seed))
+
+
+def claim(
+    formula: str,
+    *,
+    given: str | Sequence[str] = (),
+    vars: Mapping[str, str] | None = None,
+    using: str | Sequence[str] = (),
+    steps: str | Sequence[str] = (),
+    expect: str = "proved",
+    out: Place | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    seed: int = 0,
+) -> Result:
+    """Decide one formula. `vars` gives sorts, such as `{"T": "integer"}`; a name that it leaves out is real."""
+    from verify import commands
+
+    written = Claim(
+        id="claim",
+        show=formula,
+        vars=vars,
+        given=_listed(given),
+        using=_listed(using),
+        steps=_listed(steps),
+        expect=expect,
+    )
+    return commands.claim(written, Options(out=out, timeout=timeout, seed=seed))[written.id]
+
+
+def tune(
+    formula: str,
+    *,
+    over: str,
+    given: str | Sequence[str] = (),
+    vars: Mapping[str, str] | None = None,
+    out: Place | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """Minimise a formula over one name, and prove the answer. A name that `vars` leaves out is positive.
+
+    The report's `tuned` has the minimiser, `at`, and the `minimum`. They are proved if its `exit_status` is 0.
+    """
+    from verify import commands
+
+    options = Options(out=out, timeout=timeout, jobs=jobs, seed=seed)
+    return commands.tune(formula, over, _listed(given), vars or {}, options)
+
+
+def replay(folder: Place, *, timeout: float = DEFAULT_TIMEOUT, jobs: int | None = None) -> Replay:
+    """Recheck the evidence in a report's folder, with no solver. The result is true if none is rejected."""
+    from verify.storage.replay import replay_folder
+
+    return replay_folder(Path(folder), Options(timeout=timeout, jobs=jobs))
+
+
+def _listed(texts: str | Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts

@@ -1,0 +1,258 @@
+"""The command line. Each command imports what it needs when it runs, so that `replay` loads no search."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verify.errors import BadInput, NoClosedForm
+from verify.limits import DEFAULT_TIMEOUT
+from verify.options import Options
+
+if TYPE_CHECKING:
+    from verify.results import Report
+
+BAD_INPUT, UNDECIDED, CRASH, INTERRUPTED = 2, 3, 70, 130
+DEFAULT_FOLDER = "report"
+LANES = {
+    "constants": "Derive the texts' constants with sympy.",
+    "discrete": "Check the lemmas on grids with z3.",
+    "fuzz": "Test the lemmas on runs of ftpl with hypothesis.",
+}
+# A formula may start with a minus sign.
+_TAKES_FORMULA = {"ignore_unknown_options": True}
+Command = Callable[..., int]
+
+_patterns = click.argument("patterns", nargs=-1)
+_given = click.option("--given", multiple=True, metavar="FORMULA", help="A hypothesis. Repeat it for more.")
+_var = click.option(
+    "--var", multiple=True, metavar="NAME:SORT", help="A sort: real, positive, nonnegative, integer or sequence."
+)
+
+
+def _options(command: Command) -> Command:
+    for option in (
+        click.option("--seed", default=0, metavar="N", help="The seed of every random choice.  [default: 0]"),
+        click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one for each core]"),
+        click.option(
+            "--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="CPU time for each claim.  [default: 10]"
+        ),
+        click.option("--out", metavar="DIR", help="The report's folder."),
+    ):
+        command = option(command)
+    return command
+
+
+def _sorts(declarations: Sequence[str]) -> dict[str, str]:
+    sorts: dict[str, str] = {}
+    for declaration in declarations:
+        names, colon, sort = declaration.partition(":")
+        if not colon:
+            raise BadInput(f"--var {declaration}: write a name and its sort, as in --var T:integer")
+        for name in map(str.strip, names.split(",")):
+            if sorts.setdefault(name, sort.strip()) != sort.strip():
+                raise BadInput(f"--var {declaration}: {name} is already {sorts[name]}; add a --given to say more")
+    return sorts
+
+
+def _echo(text: str, *, err: bool = False) -> None:
+    """For a message that may quote a user's text."""
+    from verify.display.terminal import printable
+
+    click.echo("\n".join(map(printable, text.split("\n"))), err=err)
+
+
+def _conclude(report: Report, out: str | None) -> int:
+    from verify.display.terminal import Table
+
+    click.echo(Table(report).footer())
+    if out is not None:
+        _echo(f"The report is {Path(out, 'index.html')}.")
+    return report.exit_status
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ftpl-verify", prog_name="ftpl-verify")
+def verify() -> None:
+    """Machine-checked regret proofs.
+
+    \b
+    Exit status:
+      0   every verdict is the expected one
+      1   a claim is decided against expectation, a check fails, or replay rejects
+      2   bad input or usage
+      3   a claim is undecided
+      70  a crash
+    """
+
+
+@verify.command("all")
+@_options
+def everything(out: str | None, **options: Any) -> int:
+    """Check everything in proofs/, and write the report.
+
+    The report goes to report/ unless --out says otherwise.
+    """
+    from verify import commands
+
+    out = DEFAULT_FOLDER if out is None else out
+    return _conclude(commands.everything(Options(out=out, rows=True, **options)), out)
+
+
+@verify.command()
+@_patterns
+@_options
+def prove(patterns: Sequence[str], **options: Any) -> int:
+    """Prove or refute claims of proofs/ with the kernel.
+
+    A pattern is an id, a glob such as 'yang/lemma-*', or a part of ids.
+    """
+    from verify import commands
+
+    return _conclude(commands.prove(patterns, Options(rows=True, **options)), options["out"])
+
+
+def _add_lane(name: str, description: str) -> None:
+    @verify.command(name, help=f"{description}\n\nA pattern is an id, a glob or a part of ids.")
+    @_patterns
+    @_options
+    def lane(patterns: Sequence[str], **options: Any) -> int:
+        from verify import commands
+
+        return _conclude(commands.lane(name, patterns, Options(rows=True, **options)), options["out"])
+
+
+for _lane in LANES.items():
+    _add_lane(*_lane)
+
+
+@verify.command()
+@click.argument("files", nargs=-1, required=True)
+@click.option("--only", multiple=True, metavar="PATTERN", help="Just these claims, and those that they cite.")
+@_options
+def check(files: Sequence[str], only: Sequence[str], **options: Any) -> int:
+    """Decide your own claims, from .toml or .py files."""
+    from verify import commands
+
+    return _conclude(commands.check(files, only, Options(rows=True, **options)), options["out"])
+
+
+@verify.command(context_settings=_TAKES_FORMULA)
+@click.argument("formula")
+@_given
+@_var
+@click.option("--using", multiple=True, metavar="ID", help="A lemma of the library that may help.")
+@click.option("--step", multiple=True, metavar="FORMULA", help="An intermediate line. Repeat it for more.")
+@click.option("--expect", default="proved", metavar="VERDICT", help="The verdict that exits 0.  [default: proved]")
+@_options
+def claim(
+    formula: str,
+    given: Sequence[str],
+    var: Sequence[str],
+    using: Sequence[str],
+    step: Sequence[str],
+    expect: str,
+    **options: Any,
+) -> int:
+    """Decide one formula. A name without a --var is real."""
+    from verify import commands
+    from verify.claims import Claim
+    from verify.display.terminal import account
+
+    written = Claim(id="claim", show=formula, given=given, vars=_sorts(var), using=using, steps=step, expect=expect)
+    report = commands.claim(written, Options(**options))
+    click.echo(account(report[written.id]))
+    return report.exit_status
+
+
+@verify.command(context_settings=_TAKES_FORMULA)
+@click.argument("formula")
+@click.option("--over", required=True, metavar="NAME", help="The parameter to choose.")
+@_given
+@_var
+@_options
+def tune(formula: str, over: str, given: Sequence[str], var: Sequence[str], **options: Any) -> int:
+    """Minimise a bound in closed form, and prove the answer.
+
+    A name without a --var is positive.
+    """
+    from verify import commands
+
+    try:
+        report = commands.tune(formula, over, given, _sorts(var), Options(rows=True, **options))
+    except NoClosedForm as failure:
+        _echo(f"unknown: no minimiser was found: {failure}")
+        return UNDECIDED
+    return _conclude(report, options["out"])
+
+
+@verify.command()
+@click.argument("id")
+@_options
+def show(id: str, **options: Any) -> int:
+    """Show one claim, its evidence and what it rests on.
+
+    A claim of the report in --out, or else in report/, is replayed from there. Any other is decided afresh.
+    """
+    from verify import showing
+
+    text, status = showing.show(id, Options(**options), Path(DEFAULT_FOLDER))
+    click.echo(text)
+    return status
+
+
+@verify.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@_options
+def replay(folder: Path, **options: Any) -> int:
+    """Recheck a report's stored evidence, with no solver."""
+    from verify.display.terminal import replayed
+    from verify.storage.replay import replay_folder
+
+    outcome = replay_folder(folder, Options(**options))
+    click.echo(replayed(outcome))
+    return outcome.exit_status
+
+
+@verify.command()
+@_patterns
+@click.option("--axioms", is_flag=True, help="List the axioms in place of the lemmas.")
+def library(patterns: Sequence[str], axioms: bool) -> int:
+    """List the lemmas that `using` can name.
+
+    A pattern is an id, a glob or a part of ids.
+    """
+    from verify.display.catalogue import catalogue
+
+    click.echo(catalogue(patterns, axioms=axioms))
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return int(verify.main(arguments, "python -m verify", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except BadInput as error:
+        _echo(f"error: {error}", err=True)
+        return BAD_INPUT
+    except click.Abort:
+        _echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except Exception:
+        _echo(f"{traceback.format_exc()}This is a fault in ftpl-verify, and not in your input.", err=True)
+        return CRASH

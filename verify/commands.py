@@ -1,0 +1,126 @@
+"""What each command runs. The command line and the Python functions are two ways to call these."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from verify import limits
+from verify.claims import Check, Claim, Outcome, Section, Text
+from verify.display.progress import Progress
+from verify.errors import BadInput, NoClosedForm
+from verify.language.grammar import FormulaError
+from verify.language.parser import parse
+from verify.language.statement import Statement, StatementError
+from verify.language.terms import free_variables
+from verify.loading.fields import check_fields
+from verify.loading.python_file import collect, load_package, load_python
+from verify.loading.suite import Source, Suite, matching
+from verify.loading.toml_file import load_toml
+from verify.options import Options
+from verify.results import Report, Result, Tuned
+from verify.running.pool import Failure, isolated
+from verify.running.run import run
+from verify.search.budget import NoProof, time_limit
+from verify.storage.folder import check_folder, write_report
+
+
+@cache
+def proofs(*, with_checks: bool = False) -> Suite:
+    return Suite.of([load_package("proofs", with_checks=with_checks)])
+
+
+def _run(suite: Suite, command: str, options: Options, *, search: bool = True, tuned: Tuned | None = None) -> Report:
+    if options.out is not None:
+        check_folder(Path(options.out))  # before the work, so that none is lost
+    report = run(suite, options, Progress(rows=options.rows), command=command, search=search)
+    report.tuned = tuned
+    if options.out is not None:
+        write_report(report, Path(options.out))
+    return report
+
+
+def everything(options: Options) -> Report:
+    return _run(proofs(with_checks=True), "all", options)
+
+
+def prove(patterns: Sequence[str], options: Options) -> Report:
+    return _run(proofs().only(matching(patterns, proofs().claims)), "prove", options)
+
+
+def lane(name: str, patterns: Sequence[str], options: Options) -> Report:
+    suite = proofs(with_checks=True)
+    checks = [check for check in suite.checks if check.lane == name]
+    chosen = matching(patterns, suite.claims)
+    if not (ids := {check.claim for check in checks}.intersection(chosen)):
+        ids, checks = set(chosen), [Check(name, id, _not_applicable) for id in chosen]
+    return _run(replace(suite, checks=checks).only(ids, with_cited=False), name, options, search=False)
+
+
+def _not_applicable(*_: object) -> Outcome:
+    return Outcome("not applicable", "this lane has no check of the claim")
+
+
+def _load(path: Path) -> Source:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder: name the files, as in {path / '*.toml'}")
+    return load_python(path) if path.suffix == ".py" else load_toml(path)
+
+
+def check(sources: Sequence[object], patterns: Sequence[str], options: Options) -> Report:
+    flat = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
+    loaded = [_load(Path(each)) for each in flat if isinstance(each, str | PathLike)]
+    objects = [each for each in flat if not isinstance(each, str | PathLike)]
+    if strays := [each for each in objects if not isinstance(each, Claim | Section | Text | Check)]:
+        raise BadInput(f"check takes paths, claims, sections, texts and checks, not {strays[0]!r}")
+    if objects or not loaded:
+        loaded.append(collect(objects, name="", title="Claims", text_id="claims"))
+    suite = Suite.of(loaded, proofs)
+    return _run(suite.only(matching(patterns, suite.claims)) if patterns else suite, "check", options)
+
+
+def _suite_of(claims: Sequence[Claim], title: str) -> Suite:
+    return Suite.of([collect(claims, name="", title=title, text_id="claims")], proofs)
+
+
+def claim(written: Claim, options: Options) -> Report:
+    """A name that `vars` leaves out is real."""
+    check_fields(written, "", 1)
+    if written.vars:
+        # What cannot be read is reported by the run, which knows how to name the place.
+        with suppress(FormulaError, StatementError):
+            scope = Statement.parse(written.vars, (), "true").vocabulary.scope
+            for formula in (*written.given, written.show):
+                names = free_variables(parse(formula, scope, implicit=True))
+                others = {each.name: each.sort for each in names if each.name not in scope}
+                written = replace(written, vars={**(written.vars or {}), **others})
+    return _run(_suite_of([replace(written, vars=written.vars or None)], "A claim"), "claim", options)
+
+
+def tune(formula: str, over: str, given: Sequence[str], vars: Mapping[str, str], options: Options) -> Report:
+    check_fields(Claim(id="tune", show=formula, given=given, vars=vars), "", 1)
+
+    def solved() -> tuple[str, str, list[Claim]] | str:
+        from verify.search.tune import tune as closed_form
+
+        try:
+            with time_limit(options.timeout):
+                return closed_form(formula, over, given, vars)
+        except NoProof as failure:
+            return str(failure)
+        except (FormulaError, StatementError) as error:
+            raise BadInput(str(error)) from None
+
+    found = isolated(solved, seconds=limits.search_seconds(limits.kernel_seconds(options.timeout)))
+    if isinstance(found, str | Failure):
+        raise NoClosedForm(found if isinstance(found, str) else f"the search for it {found.reason}")
+    at, minimum, claims = found
+    return _run(_suite_of(claims, f"The best {over}"), "tune", options, tuned=Tuned(at, minimum))
+
+
+def one(id: str, options: Options) -> Result:
+    """A claim of `proofs` with its checks, after the claims that it rests on."""
+    suite = proofs(with_checks=True).only([id])
+    return _run(replace(suite, checks=[check for check in suite.checks if check.claim == id]), "show", options)[id]

@@ -1,0 +1,49 @@
+"""Results as HTML for a notebook. Styles are inline, and leave the text's colour to the notebook's theme."""
+
+from collections.abc import Iterable
+from html import escape
+
+from verify.display import wording
+from verify.display.wording import Line
+from verify.results import Replay, Report, Result
+
+_CELL = 'style="text-align:left;vertical-align:top"'
+
+
+def _badge(text: str, colour: str) -> str:
+    style = f"background:{colour};color:#fff;padding:1px 8px;border-radius:9px;white-space:nowrap"
+    return f'<span style="{style}">{escape(text)}</span>'
+
+
+def _verdict(result: Result) -> str:
+    colour = "#1a7f37" if result.as_expected else "#cf222e" if result.decided else "#9a6700"
+    return _badge(wording.verdict(result), colour) + "".join(
+        " " + _badge(f"{lane} failed", "#cf222e") for lane, _ in result.failed_checks
+    )
+
+
+def _table(rows: Iterable[Iterable[str]]) -> str:
+    body = "".join("<tr>" + "".join(f"<td {_CELL}>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    # The classes keep MathJax from reading a user's dollar signs as LaTeX.
+    return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table>' if body else ""
+
+
+def _lines(lines: Iterable[Line]) -> str:
+    return _table((f"<em>{escape(label)}</em>", f"<code>{escape(text)}</code>") for label, text in lines)
+
+
+def _row(result: Result) -> list[str]:
+    show = f"<code>{escape(wording.one_line(result.claim.show))}</code>"
+    opened = "" if result.as_expected and not result.failed_checks else " open"
+    details = f"<details{opened}><summary>{show}</summary>{_lines(wording.account(result))}</details>"
+    return [f"<strong>{escape(result.id)}</strong>", _verdict(result), details]
+
+
+def html(shown: Result | Report | Replay) -> str:
+    if isinstance(shown, Result):
+        heading = f"<strong>{escape(wording.heading(shown.claim))}</strong> {_verdict(shown)}"
+        return f"<p>{heading}</p>{_lines(wording.account(shown))}"
+    if isinstance(shown, Replay):
+        return f"<p>{wording.replay_summary(shown)}</p>{_lines(shown.rejected.items())}"
+    heading = f"<p><strong>{escape(shown.title)}</strong><br>{wording.summary(shown)}</p>"
+    return heading + _lines(wording.tuning(shown)) + _table(map(_row, shown))

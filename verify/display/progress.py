@@ -1,0 +1,56 @@
+"""What a user sees while a run goes on."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from click import echo
+
+from verify.display.terminal import Table, printable
+from verify.results import Report, Result
+
+QUIET_SECONDS = 1.0
+BAR_WIDTH = 24
+
+
+class Progress:
+    """A bar on standard error, in a terminal or a notebook. With `rows`, also the table as far as it is known."""
+
+    def __init__(self, *, rows: bool = False) -> None:
+        self.rows = rows
+        self.watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self.bar = ""
+
+    @contextmanager
+    def following(self, report: Report) -> Iterator[None]:
+        self.table, self.unprinted = Table(report), deque(report)
+        self.total, self.start = len(report), time.monotonic()
+        self.done: set[str] = set()
+        if self.rows:
+            echo(self.table.header())
+        try:
+            yield
+        finally:
+            self._draw("")
+
+    def finished(self, result: Result) -> None:
+        self.done.add(result.id)
+        while self.rows and self.unprinted and self.unprinted[0].id in self.done:
+            self._draw("")
+            echo(self.table.row(self.unprinted.popleft()))
+
+    def warn(self, message: str) -> None:
+        self._draw("")
+        echo(printable(message), err=True)
+
+    def tick(self) -> None:
+        if self.watched and (elapsed := time.monotonic() - self.start) >= QUIET_SECONDS:
+            filled = "#" * (BAR_WIDTH * len(self.done) // self.total)
+            self._draw(f"[{filled:.<{BAR_WIDTH}}] {len(self.done)}/{self.total} claims, {elapsed:.0f} s")
+
+    def _draw(self, bar: str) -> None:
+        if bar != self.bar:
+            echo(f"\r{bar:{len(self.bar)}}\r", nl=False, err=True)
+            self.bar = bar

@@ -1,0 +1,105 @@
+"""Finds the comparison that fails at a witness, and evaluates both of its sides."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Context, Decimal
+
+from flint import fmpq
+
+from verify.claims import Claim
+from verify.kernel.definedness import defined
+from verify.kernel.intervals import Enclosure, Interval, Undecided
+from verify.language.grammar import RELATIONS
+from verify.language.statement import Witness
+from verify.language.substitution import substitute
+from verify.language.terms import COMPARISONS, FORMULA, VECTOR, Term, make, number, subterms
+from verify.language.text import number_text, text
+from verify.results import Sides
+
+BITS = 1024
+DIGITS = range(6, 100)
+LONGEST_EXACT = 24
+_OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+_SYMBOLS = {op: symbol for symbol, op in RELATIONS.items()}
+Indices = Mapping[Term, Term]
+
+
+class _Point:
+    def __init__(self, claim: Claim, witness: Witness) -> None:
+        self.definitions = claim.statement.vocabulary.definitions
+        self.values = claim.statement.values(witness)
+        self.enclosure = Enclosure({}, BITS)
+
+    def closed(self, term: Term, indices: Indices) -> Term:
+        return substitute(substitute(substitute(term, indices), self.definitions), self.values)
+
+    def value(self, term: Term, indices: Indices) -> Interval:
+        return self.enclosure.value(self.closed(term, indices))
+
+    def culprit(self, formula: Term, wanted: bool, indices: Indices) -> tuple[Term, Indices] | None:
+        """A comparison that had to hold for the formula to be `wanted`, and does not."""
+        if formula.op in COMPARISONS and formula.args[0].sort != VECTOR:
+            return formula if wanted else make(_OPPOSITE[formula.op], *formula.args), indices
+        undecided = None
+        for part in self.parts(formula, wanted, indices):
+            truth = self.enclosure.truth(self.closed(part[0], part[2]))
+            if truth is None:  # such as a strict inequality between equal irrational numbers
+                undecided = undecided or part
+            elif truth != part[1]:
+                return self.culprit(*part)
+        return undecided and self.culprit(*undecided)
+
+    def parts(self, formula: Term, wanted: bool, indices: Indices) -> Iterator[tuple[Term, bool, Indices]]:
+        args = formula.args
+        match formula.op:
+            case "and" | "or":
+                yield from ((arg, wanted, indices) for arg in args)
+            case "not":
+                yield args[0], not wanted, indices
+            case "implies":
+                yield from ((args[1], wanted, indices), (args[0], not wanted, indices))
+            case "every":
+                lo, hi = (int(self.value(end, indices)[0].floor()) for end in args[2:])
+                yield from ((args[1], wanted, {**indices, args[0]: number(at)}) for at in range(lo, hi + 1))
+
+
+def _decimal(value: fmpq, digits: int) -> str:
+    context = Context(digits)
+    rounded = context.divide(Decimal(int(value.p)), Decimal(int(value.q))).normalize(context)
+    return format(rounded, "f" if -5 < rounded.adjusted() < digits else "e")
+
+
+def _written(value: Interval, digits: int) -> str:
+    lo, hi = value
+    approximate = "0" if lo <= 0 <= hi else _decimal((lo + hi) / 2, digits)
+    if lo != hi or lo.height_bits() > 4 * LONGEST_EXACT or len(exact := number_text(lo)) > LONGEST_EXACT:
+        return f"≈ {approximate}"
+    if "/" not in exact:
+        return exact
+    return f"{exact} {'=' if Decimal(approximate) * int(lo.q) == int(lo.p) else '≈'} {approximate}"
+
+
+def failing_sides(claim: Claim, verdict: str, witness: Witness) -> Sides | None:
+    """None where the failure is not one of numbers that can be computed."""
+    statement, point = claim.statement, _Point(claim, witness)
+    refuted = verdict == "refuted"
+    formula = statement.vocabulary.folded(claim.show, sort=FORMULA) if refuted else defined(statement.formula)
+    try:
+        if (found := point.culprit(formula, True, {})) is None:
+            return None
+        comparison, indices = found
+        left, right = (point.value(side, indices) for side in comparison.args)
+    except Undecided:
+        return None
+    apart = DIGITS if left[1] < right[0] or right[1] < left[0] else ()
+    digits = next((n for n in apart if _decimal(left[0], n - 1) != _decimal(right[0], n - 1)), DIGITS[0])
+    partial = (term for term in subterms(statement.formula) if term.op in ("div", "log", "sqrt", "ipow", "rpow"))
+    undefined = None if refuted else next((x for x in partial if comparison in subterms(defined(x))), None)
+    return Sides(
+        left=text(comparison.args[0]),
+        relation=_SYMBOLS[comparison.op],
+        right=text(comparison.args[1]),
+        left_value=_written(left, digits),
+        right_value=_written(right, digits),
+        where={index.name: text(value) for index, value in indices.items()},
+        undefined="" if undefined is None else text(undefined),
+    )

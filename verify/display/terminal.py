@@ -1,0 +1,84 @@
+"""Results as text, in colour where `click.echo` finds a terminal."""
+
+from collections.abc import Iterable
+
+from click import style, unstyle
+
+from verify.display import wording
+from verify.display.wording import Line
+from verify.results import Replay, Report, Result
+from verify.storage.record import lane_status
+
+LONGEST_LINE = 2000
+WIDEST_ID = 48
+_STATUS_COLOURS = {"passed": "green", "failed": "red"}
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that it cannot steer the terminal."""
+    text = text if len(text) <= LONGEST_LINE else text[:LONGEST_LINE] + "…"
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def lines(labelled: Iterable[Line], indent: int = 2) -> list[str]:
+    return [f"{' ' * indent}{style(f'{printable(label):9}', dim=True)} {printable(text)}" for label, text in labelled]
+
+
+def _colour(result: Result) -> str:
+    return "green" if result.as_expected else "red" if result.decided else "yellow"
+
+
+def account(result: Result) -> str:
+    heading = style(printable(wording.heading(result.claim)), bold=True)
+    return "\n".join([f"{heading}: {style(result.verdict, fg=_colour(result))}", *lines(wording.account(result))])
+
+
+class Table:
+    """A row for each claim, and beneath it what a reader would ask next."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.width = min(WIDEST_ID, max(len("claim"), *map(len, report.results)))
+
+    def header(self) -> str:
+        columns = f"  {'verdict':11}  seconds" if self.report.searched else ""
+        return style(f"{'claim':{self.width}}{columns}".rstrip(), bold=True)
+
+    def row(self, result: Result) -> str:
+        cells = [f"{printable(result.id):{self.width}}"]
+        if self.report.searched:
+            cells += [style(f"{result.verdict:11}", fg=_colour(result)), f"{result.seconds:7.2f}"]
+            if result.claim.expect != "proved":
+                cells.append("as expected" if result.as_expected else f"expected {result.claim.expect}")
+            if result.verdict == "proved" and result.example is None:
+                cells.append("no example found")
+        for lane, outcomes in result.checks.items():
+            status = lane_status(outcomes)
+            cells.append(style(f"{printable(lane)} {status}", fg=_STATUS_COLOURS.get(status)))
+        # The texts' own faults are many, and the report is the place to read them.
+        explained = self.report.searched and not (result.as_expected and self.report.command in ("all", "prove"))
+        beneath = [*(wording.findings(result) if explained else ())]
+        beneath += wording.checks(result, every=not self.report.searched)
+        return "\n".join(["  ".join(cells).rstrip(), *lines(beneath, 4)])
+
+    def footer(self) -> str:
+        return "\n".join(["", *lines(wording.tuning(self.report), 0), wording.summary(self.report)])
+
+
+def table(report: Report) -> str:
+    layout = Table(report)
+    return "\n".join([layout.header(), *map(layout.row, report), layout.footer()])
+
+
+def replayed(replay: Replay) -> str:
+    rejections = [
+        f"{style('rejected', fg='red')} {printable(id)}: {printable(wording.one_line(reason))}"
+        for id, reason in replay.rejected.items()
+    ]
+    return "\n".join([*rejections, wording.replay_summary(replay)])
+
+
+def plain(shown: Result | Report | Replay) -> str:
+    if isinstance(shown, Replay):
+        return unstyle(replayed(shown))
+    return unstyle(account(shown) if isinstance(shown, Result) else table(shown))

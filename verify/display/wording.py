@@ -1,0 +1,151 @@
+"""What is said about a result, as labelled lines of plain text. The terminal and the notebook lay them out."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from verify.claims import Claim
+from verify.language.statement import Witness
+from verify.results import Replay, Report, Result
+
+Line = tuple[str, str]  # a label, which is empty where the line goes on from the one before, and a text
+MEANINGS = {
+    "proved": "the kernel accepted a proof, and that every term is defined",
+    "refuted": "the kernel confirmed a counterexample",
+    "ill-defined": "a term is undefined at a point that meets the givens before it",
+    "vacuous": "the givens contradict each other",
+    "solver-only": "z3 says that it is valid, but no proof was found that the kernel could check",
+    "unknown": "neither a proof nor a counterexample was found",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def one_line(formula: str) -> str:
+    return " ".join(formula.split())
+
+
+def labelled(label: str, texts: list[str]) -> Iterator[Line]:
+    lines = [line for text in texts for line in text.split("\n")]
+    return (("" if number else label, line) for number, line in enumerate(lines))
+
+
+def values(witness: Witness) -> list[str]:
+    """Short values share the first line; a sequence or a long value has its own."""
+    short, long = [], []
+    for name, value in witness.items():
+        if isinstance(value, str):
+            (short if len(value) <= 40 else long).append(f"{name} = {value}")
+        else:
+            entries = [f"{name}({index}) = {entry}" for index, entry in value.items()]
+            long.append(", ".join([*entries, "0 elsewhere"]) if entries else f"{name} = 0 everywhere")
+    return [", ".join(short)] * bool(short) + long
+
+
+def statement(claim: Claim) -> Iterator[Line]:
+    if claim.vars:
+        yield "for", "; ".join(f"{name}: {sort}" for name, sort in claim.vars.items())
+    yield from labelled("let", [f"{head} = {one_line(body)}" for head, body in claim.let.items()])
+    yield from labelled("given", list(map(one_line, claim.given)))
+    yield "show", one_line(claim.show)
+
+
+def _equation(term: str, value: str) -> str:
+    if value.startswith("≈"):
+        return f"{term} {value}"
+    return value if value.split()[0] == term else f"{term} = {value}"
+
+
+def findings(result: Result) -> Iterator[Line]:
+    """The counterexample, or else why there is no verdict."""
+    sides = result.sides
+    if result.witness is not None:
+        yield from labelled("at", values(result.witness) + values(sides.where if sides else {}))
+    if sides is not None:
+        needed = f"{sides.left} {sides.relation} {sides.right}"
+        if sides.undefined:
+            yield "undefined", f"{sides.undefined} needs {needed}, but {_equation(sides.left, sides.left_value)}"
+        else:
+            yield "fails", needed
+            yield "left", _equation(sides.left, sides.left_value)
+            yield "right", _equation(sides.right, sides.right_value)
+    if result.verdict == "vacuous":
+        yield "because", MEANINGS["vacuous"]
+    if not result.decided:
+        yield from labelled("tried", result.tried)
+    yield from labelled("advice", result.advice)
+
+
+def _details(details: Mapping[str, Any], indent: str) -> Iterator[str]:
+    for key, value in details.items():
+        name = f"{indent}{key.replace('_', ' ')}:"
+        if isinstance(value, Mapping) and any(isinstance(entry, Mapping | list) for entry in value.values()):
+            yield from (name, *_details(value, indent + "  "))
+        elif isinstance(value, list) and len(_inline(value)) > 80:
+            yield from (name, *(f"{indent}  {_inline(entry)}" for entry in value))
+        elif value not in (None, "", [], {}):
+            yield f"{name} {_inline(value)}"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "; ".join(f"{key}: {_inline(entry)}" for key, entry in value.items())
+    return f"[{', '.join(map(_inline, value))}]" if isinstance(value, list) else str(value)
+
+
+def checks(result: Result, *, every: bool) -> Iterator[Line]:
+    """Every check with its details, or just those that failed."""
+    for lane, outcomes in result.checks.items():
+        for outcome in outcomes:
+            if every or outcome.status == "failed":
+                yield from labelled(lane, [f"{outcome.status}: {outcome.summary}", *_details(outcome.details, "  ")])
+
+
+def verdict(result: Result) -> str:
+    surprising = result.decided and not result.as_expected and result.claim.expect != "proved"
+    return result.verdict + f", expected {result.claim.expect}" * surprising
+
+
+def account(result: Result) -> Iterator[Line]:
+    """All that is known of one claim."""
+    claim = result.claim
+    yield from statement(claim)
+    yield "verdict", f"{verdict(result)}: {MEANINGS[result.verdict]}"
+    yield from (line for line in findings(result) if line[0] != "because")
+    if result.verdict == "proved":
+        missing = ["none was found that meets the givens"]
+        yield from labelled("example", missing if result.example is None else values(result.example))
+    if result.certificate is not None:
+        yield "evidence", f"a certificate of {counted(len(result.certificate['steps']), 'kernel step')}"
+    rest = {"uses": ", ".join(result.uses), "axioms": ", ".join(result.axioms)}
+    for label, text in {**rest, "mark": claim.mark, "repair": claim.repair, "note": claim.note}.items():
+        yield from labelled(label, [text.strip()] if text else [])
+    yield from checks(result, every=True)
+
+
+def heading(claim: Claim) -> str:
+    return " · ".join(part for part in (claim.id, claim.label, claim.title) if part)
+
+
+def tuning(report: Report) -> list[Line]:
+    return [("best at", report.tuned.at), ("minimum", report.tuned.minimum)] if report.tuned else []
+
+
+def summary(report: Report) -> str:
+    sentences = []
+    if report.searched:
+        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in report.counts.items())
+        surprises = sum(result.decided and not result.as_expected for result in report)
+        expected = "; all as expected" * all(result.as_expected for result in report)
+        sentences.append(f"{counted(len(report), 'claim')}: {counts}")
+        sentences[-1] += f"; {surprises:,} against expectation" if surprises else expected
+    if statuses := [x.status for result in report for outcomes in result.checks.values() for x in outcomes]:
+        counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses), reverse=True))
+        sentences.append(f"{counted(len(statuses), 'check')}: {counts}")
+    return ". ".join(sentences) + "."
+
+
+def replay_summary(replay: Replay) -> str:
+    undecided = f", {len(replay.undecided):,} undecided with nothing to replay" * bool(replay.undecided)
+    return f"{counted(len(replay.accepted), 'verdict')} accepted, {len(replay.rejected):,} rejected{undecided}."

@@ -1,0 +1,24 @@
+"""The limits on a run. Those on one formula, term or certificate stand beside the code that reads it."""
+
+DEFAULT_TIMEOUT = 10.0
+MAX_TIMEOUT = 86_400.0
+MAX_JOBS = 256
+
+MAX_CLAIM_FILE_BYTES = 5_000_000
+MAX_REPORT_FILE_BYTES = 50_000_000
+MAX_CLAIMS = 20_000
+MAX_ID_LENGTH = 200
+MAX_WORKER_BYTES = 1_500_000_000
+
+# CPU seconds
+READING_SECONDS = 10.0
+CHECK_SECONDS = 120.0
+
+
+def search_seconds(timeout: float) -> float:
+    """When search is killed. It has been asked to stop at `timeout`."""
+    return 1.1 * timeout + 1.5
+
+
+def kernel_seconds(timeout: float) -> float:
+    return max(timeout, DEFAULT_TIMEOUT)

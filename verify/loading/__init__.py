@@ -1,0 +1,1 @@
+"""From files and modules to the claims and checks of a run."""

@@ -1,0 +1,26 @@
+"""The options that every command takes."""
+
+from dataclasses import dataclass
+from os import PathLike
+
+from verify.errors import BadInput
+from verify.limits import DEFAULT_TIMEOUT, MAX_JOBS, MAX_TIMEOUT
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    out: str | PathLike[str] | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    jobs: int | None = None
+    seed: int = 0
+    rows: bool = False  # whether to print the table while the run goes on
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.timeout, int | float) or not 0 < self.timeout <= MAX_TIMEOUT:
+            raise BadInput(f"timeout is a number of seconds above 0 and up to {MAX_TIMEOUT:g}, not {self.timeout!r}")
+        if self.jobs is not None and not (isinstance(self.jobs, int) and 1 <= self.jobs <= MAX_JOBS):
+            raise BadInput(f"jobs is a whole number from 1 to {MAX_JOBS}, not {self.jobs!r}")
+        if not isinstance(self.seed, int) or self.seed < 0:
+            raise BadInput(f"seed is a whole number from 0 up, not {self.seed!r}")
+        if self.out == "":
+            raise BadInput("out names a folder, and cannot be empty")

@@ -1,0 +1,1 @@
+"""Runs search, the kernel and the lanes in worker processes."""

@@ -1,0 +1,55 @@
+"""`show`: finds one claim by its id, in a stored report, in `proofs`, in the library or among the axioms."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from verify import commands, library
+from verify.display.catalogue import axiom_claim, entry
+from verify.display.terminal import account, printable, replayed
+from verify.errors import BadInput, suggestion
+from verify.kernel.axioms import AXIOMS
+from verify.options import Options
+from verify.results import Result
+from verify.running.run import lemma_result
+from verify.storage.reading import read_index, stored_result
+from verify.storage.record import INDEX
+from verify.storage.replay import replay_folder
+
+
+def _stored(folder: Path) -> dict[str, Result]:
+    try:
+        records = read_index(folder)["claims"] if (folder / INDEX).is_file() else []
+        return {record["id"]: stored_result(record) for record in records}
+    except (AttributeError, LookupError, TypeError) as error:
+        raise BadInput(f"{folder / INDEX} is malformed: {type(error).__name__}: {error}") from None
+
+
+def _is_current(stored: Result) -> bool:
+    """Whether a stored result still answers for the claim of its id in `proofs`, if there is one."""
+    now, then = commands.proofs().claims.get(stored.id), stored.claim
+    return now is None or (
+        stored.decided
+        and (now.vars, now.let, list(now.given), now.show) == (then.vars, then.let, then.given, then.show)
+    )
+
+
+def show(id: str, options: Options, default_folder: Path) -> tuple[str, int]:
+    """The text to print, and the exit status."""
+    folder = default_folder if options.out is None else Path(options.out)
+    stored = _stored(folder)
+    if id in stored and (options.out is not None or _is_current(stored[id])):
+        if not (replay := replay_folder(folder, options, only=id)):
+            return replayed(replay), replay.exit_status
+        return f"{account(stored[id])}\nReplayed from {printable(str(folder))}.", stored[id].exit_status
+    if id in commands.proofs().claims:
+        # One claim's report never replaces a fuller one.
+        result = commands.one(id, replace(options, out=None) if stored else options)
+    elif id in library.lemmas():
+        accepted = library.established(id)
+        result = Result(claim=library.lemmas()[id]) if accepted is None else lemma_result(id, accepted)
+    elif id in AXIOMS:
+        return f"{entry(axiom_claim(id))}\nThis is an axiom: it is assumed, not proved.", 0
+    else:
+        close = suggestion(id, [*stored, *commands.proofs().claims, *library.lemmas(), *AXIOMS])
+        raise BadInput(f"no claim, lemma or axiom has the id {id!r}{close}")
+    return account(result), result.exit_status

@@ -1,0 +1,1 @@
+"""The report folder: how it is written, read and replayed."""

@@ -1,0 +1,103 @@
+"""Writes a report's folder whole or not at all, and touches no file that an earlier report did not write."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from verify import limits
+from verify.errors import BadInput
+from verify.loading.files import read_text
+from verify.results import Report
+from verify.running.signals import uninterrupted
+from verify.storage.record import INDEX, digest, recorded
+
+
+def inside(folder: Path, name: str) -> bool:
+    return (folder / name).resolve().is_relative_to(folder.resolve())
+
+
+def _earlier_files(folder: Path) -> dict[str, str]:
+    """The digests of the files that the report now in the folder says it wrote."""
+    try:
+        index = json.loads(read_text(folder / INDEX, limits.MAX_REPORT_FILE_BYTES))
+        files = {name: content for name, content in index["files"].items() if inside(folder, name)}
+        return {**files, INDEX: ""} if "claims" in index and "format" in index else {}
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return {}
+
+
+def check_folder(folder: Path, names: Iterable[str] = (INDEX, "index.html", "report.md")) -> dict[str, str]:
+    """Refuse a folder where the report would replace a user's file. Returns the earlier report's files."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise BadInput(f"cannot write the report to {folder}: {nearest} is not a folder that can be written to")
+    earlier = _earlier_files(folder)
+    for name in names:
+        if os.path.lexists(path := folder / name) and (name not in earlier or path.is_dir()):
+            raise BadInput(f"{path} is not part of an earlier report: move it, or choose another folder with --out")
+    return earlier
+
+
+def _unchanged(path: Path, recorded_digest: str) -> bool:
+    try:
+        return path.is_file() and digest(read_text(path, limits.MAX_REPORT_FILE_BYTES)) == recorded_digest
+    except BadInput:
+        return False
+
+
+def _swap(folder: Path, stage: Path, old: list[str], new: Iterable[str]) -> None:
+    """Move the old files out and the new ones in. A failure moves everything back."""
+    with ExitStack() as undo:
+        for number, name in enumerate(old):
+            (folder / name).rename(aside := stage / f"old-{number}")
+            undo.callback(aside.rename, folder / name)
+        for name in new:
+            for parent in reversed((folder / name).parents):
+                if not parent.is_dir():
+                    parent.mkdir()
+                    undo.callback(parent.rmdir)
+            (stage / "new" / name).rename(folder / name)
+            undo.callback((folder / name).unlink)
+        undo.pop_all()
+    for parent in sorted({(folder / name).parent for name in old} - {folder}, reverse=True):
+        with suppress(OSError):  # it still holds files
+            parent.rmdir()
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    earlier = check_folder(folder, files)
+    # `report.json` leaves first and arrives last, so not even a power cut leaves it beside another run's evidence.
+    old = [
+        name
+        for name in reversed(earlier)
+        if (os.path.lexists(folder / name) if name in files else _unchanged(folder / name, earlier[name]))
+    ]
+    try:
+        with uninterrupted():
+            exists = folder.is_dir()
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            stage = Path(tempfile.mkdtemp(prefix=".writing-", dir=folder if exists else folder.parent))
+            try:
+                for name, content in files.items():
+                    (path := stage / "new" / name).parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content.encode(errors="backslashreplace"))
+                if exists:
+                    _swap(folder, stage, old, files)
+                else:
+                    (stage / "new").rename(folder)
+            finally:
+                shutil.rmtree(stage)
+    except OSError as error:
+        raise BadInput(f"cannot write the report to {folder}: {error.strerror}") from None
+
+
+def write_report(report: Report, folder: Path) -> None:
+    from verify.report.files import rendered
+    from verify.storage import provenance
+
+    report.versions, report.commit = provenance.versions(), provenance.commit()
+    write_files(folder, recorded(report, rendered(report)))

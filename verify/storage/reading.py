@@ -1,0 +1,46 @@
+"""A stored report, read back. Nothing in it is believed until it has been replayed."""
+
+import json
+from pathlib import Path
+
+from verify import limits
+from verify.claims import Claim, Outcome
+from verify.errors import BadInput
+from verify.loading.files import read_text
+from verify.results import Result, Sides
+from verify.storage.record import FORMAT, INDEX, Record
+
+
+def read_index(folder: Path) -> Record:
+    path = folder / INDEX
+    if not path.is_file():
+        raise BadInput(f"{folder} holds no report: there is no {INDEX} in it")
+    content = read_text(path, limits.MAX_REPORT_FILE_BYTES)
+    try:
+        index = json.loads(content)
+    except (RecursionError, ValueError) as error:
+        raise BadInput(f"{path} is not JSON: {error}") from None
+    if not isinstance(index, dict) or index.get("format") != FORMAT:
+        raise BadInput(f"{path} is not a report of format {FORMAT}, the one that this release reads")
+    for key in ("claims", "library"):
+        records = index.setdefault(key, [])
+        if not isinstance(records, list) or not all(
+            isinstance(x, dict) and isinstance(x.get("id"), str) for x in records
+        ):
+            raise BadInput(f"{path}: {key} is a list of claims that each have an id")
+    if not 0 < len(index["claims"]) <= limits.MAX_CLAIMS or len(index["library"]) > limits.MAX_CLAIMS:
+        raise BadInput(f"{path}: a report has from 1 to {limits.MAX_CLAIMS:,} claims")
+    return index
+
+
+def stored_result(record: Record) -> Result:
+    """Without its certificates."""
+    fields = ("id", "vars", "let", "given", "show", "expect", "label", "title", "mark", "repair", "note", "steps")
+    return Result(
+        claim=Claim(**{key: record[key] for key in fields if key in record}),
+        **{key: record[key] for key in ("verdict", "witness", "example", "tried", "advice", "seconds")},
+        sides=record["sides"] and Sides(**record["sides"]),
+        uses=tuple(record["uses"]),
+        axioms=tuple(record["axioms"]),
+        checks={lane: [Outcome(**each) for each in found["outcomes"]] for lane, found in record["checks"].items()},
+    )

@@ -1,0 +1,119 @@
+"""A report as `report.json` and its files of evidence."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from hashlib import sha256
+from typing import Any
+
+from verify.claims import Outcome, Text
+from verify.results import Report, Result
+from verify.running.ledger import citations
+from verify.steps import as_steps
+
+FORMAT = 1
+INDEX = "report.json"
+Record = dict[str, Any]
+# What a claim's digest covers, besides its evidence.
+_SEALED = ("id", "vars", "let", "given", "show", "expect", "verdict", "witness", "example", "uses", "axioms")
+
+
+def digest(*parts: object) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def claim_digest(record: Record, evidence: str) -> str:
+    """Shows an edit that the kernel would have no reason to reject, such as a change to an undecided claim."""
+    fields = [record.get(key) for key in _SEALED]
+    return digest(json.dumps(fields, sort_keys=True), evidence.strip())
+
+
+def report_digest(index: Record) -> str:
+    digests = [record.get("digest") for record in (*index["claims"], *index.get("library", ()))]
+    return digest(json.dumps(index.get("tuned"), sort_keys=True), digests)
+
+
+def lane_status(outcomes: Sequence[Outcome]) -> str:
+    statuses = {outcome.status for outcome in outcomes}
+    return next((status for status in ("failed", "passed") if status in statuses), "not applicable")
+
+
+def _lane(outcomes: Sequence[Outcome]) -> Record:
+    summary = "; ".join(outcome.summary for outcome in outcomes)
+    return {"status": lane_status(outcomes), "summary": summary, "outcomes": list(map(asdict, outcomes))}
+
+
+def _claim(result: Result, path: str, files: dict[str, str]) -> Record:
+    claim = result.claim
+    implicit = {each.name: each.sort for each in claim.statement.variables} if claim.vars is None else {}
+    record: Record = {
+        "id": claim.id,
+        "vars": dict(claim.vars or implicit),
+        "let": dict(claim.let),
+        "given": list(claim.given),
+        "show": claim.show,
+        "expect": claim.expect,
+        "verdict": result.verdict,
+        "witness": _plain(result.witness),
+        "sides": result.sides and asdict(result.sides),
+        "example": _plain(result.example),
+        "uses": list(result.uses),
+        "axioms": list(result.axioms),
+        "checks": {lane: _lane(outcomes) for lane, outcomes in result.checks.items()},
+        "seconds": round(result.seconds, 3),
+        "tried": result.tried,
+        "advice": result.advice,
+        **{
+            key: value
+            for key in ("label", "title", "mark", "repair", "sharpens", "headline", "note")
+            if (value := getattr(claim, key))
+        },
+        "using": list(claim.using),
+        "steps": [step.text for step in as_steps(list(claim.steps)) if step.kind == "have"],
+    }
+    if result.certificate is not None:
+        evidence = {"certificate": result.certificate, "example": result.example_certificate}
+        files[path] = json.dumps(evidence, separators=(",", ":")) + "\n"
+        record |= {"evidence": path, "cites": citations(result.certificate, result.example_certificate)}
+    return {**record, "digest": claim_digest(record, files.get(path, ""))}
+
+
+def _plain(witness: Mapping[str, Any] | None) -> Record | None:
+    return None if witness is None else {name: x if isinstance(x, str) else dict(x) for name, x in witness.items()}
+
+
+def _claims(results: Mapping[str, Result], folder: str, files: dict[str, str]) -> list[Record]:
+    records = []
+    for id, result in results.items():
+        # An id can be any text, and some file systems do not tell `A` from `a`.
+        name = re.sub("[^a-z0-9]+", "-", id.lower()).strip("-")[:60]
+        records.append(_claim(result, f"{folder}/{name or 'claim'}-{digest(id)[:12]}.json", files))
+    return records
+
+
+def _text(text: Text) -> Record:
+    sections = [{"title": section.title, "claims": [x.id for x in section.claims]} for section in text.sections]
+    return {"id": text.id, "title": text.title, "source": text.source, "sections": sections}
+
+
+def recorded(report: Report, rendered: Mapping[str, str]) -> dict[str, str]:
+    """Every file of the folder by its relative path, with `report.json` last."""
+    files = dict(rendered)
+    index: Record = {
+        "format": FORMAT,
+        "title": report.title,
+        "command": report.command,
+        "seed": report.seed,
+        "timeout": report.timeout,
+        "seconds": round(report.seconds, 3),
+        "versions": report.versions,
+        "commit": report.commit,
+        "counts": report.counts,
+        **({"tuned": asdict(report.tuned)} if report.tuned else {}),
+        "texts": list(map(_text, report.texts)),
+        "claims": _claims(report.results, "evidence", files),
+        "library": _claims(report.library, "evidence/library", files),
+    }
+    index |= {"digest": report_digest(index), "files": {path: digest(content) for path, content in files.items()}}
+    return {**files, INDEX: json.dumps(index, indent=1, ensure_ascii=False) + "\n"}

@@ -1,0 +1,128 @@
+"""Rechecks a stored report with the parser and the kernel alone. The report carries the lemmas that it cites."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from verify import limits
+from verify.kernel.theorem import Rejected
+from verify.kernel.verdict import DECIDED, EXAMPLE, Accepted, judge
+from verify.language.statement import Statement
+from verify.loading.files import read_text
+from verify.options import Options
+from verify.results import LIBRARY_PREFIX, VERDICTS, Replay
+from verify.running.ledger import Ledger
+from verify.running.pool import Failure, Pool
+from verify.storage.folder import inside
+from verify.storage.reading import read_index
+from verify.storage.record import INDEX, Record, claim_digest, report_digest
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A claim or a lemma of the report."""
+
+    folder: Path
+    record: Record
+    cites: Mapping[str, str]  # each name in its certificates, and the key of the entry that it stands for
+
+    def evidence(self) -> str:
+        name = self.record["evidence"]
+        if not inside(self.folder, name) or not (self.folder / name).is_file():
+            raise Rejected(f"its evidence, {name}, is not in the report's folder")
+        return read_text(self.folder / name, limits.MAX_REPORT_FILE_BYTES)
+
+    def judged(self, evidence: str, established: Mapping[str, Accepted | None]) -> Accepted:
+        record, certificates = self.record, json.loads(evidence)
+        statement = Statement.parse(record["vars"], record["given"], record["show"], record.get("let"))
+        accepted = judge(statement, record["verdict"], certificates["certificate"], record["witness"], established.get)
+        if record["example"] is not None:
+            judge(statement, EXAMPLE, certificates["example"], record["example"], established.get)
+        if record["uses"] != list(accepted.uses) or record["axioms"] != sorted(accepted.axioms):
+            raise Rejected("the proof rests on other claims or axioms than the report lists")
+        return accepted
+
+
+def _recheck(
+    entries: Mapping[str, _Entry], key: str, established: Mapping[str, Accepted | None]
+) -> Accepted | str | None:
+    """What the kernel accepted, or the reason for a rejection, or None for a claim that is undecided."""
+    entry = entries[key]
+    try:
+        verdict = entry.record["verdict"]
+        if verdict not in VERDICTS or (verdict in DECIDED) != ("evidence" in entry.record):
+            raise Rejected(f"the verdict {verdict!r} does not go with the evidence that is stored")
+        evidence = entry.evidence() if verdict in DECIDED else ""
+        accepted = entry.judged(evidence, established) if verdict in DECIDED else None
+        if entry.record["digest"] != claim_digest(entry.record, evidence):
+            raise Rejected("its statement, verdict or evidence was edited after the report was written")
+    except (Rejected, ValueError) as error:
+        return str(error)
+    except (AttributeError, LookupError, RecursionError, TypeError) as error:
+        return f"its entry or its evidence is malformed: {type(error).__name__}: {error}"
+    return accepted
+
+
+def _entries(folder: Path, index: Record) -> dict[str, _Entry]:
+    """By key: a claim's id, or a lemma's id with a prefix that sets it apart from every claim."""
+    ids = {record["id"] for record in index["claims"]}
+    prefix = LIBRARY_PREFIX
+    while any(id.startswith(prefix) for id in ids):
+        prefix = "+" + prefix
+    entries = {}
+    for own_prefix, records in ((prefix, index["library"]), ("", index["claims"])):
+        for record in records:
+            names = record["cites"] if isinstance(record.get("cites"), list) else []
+            cites = {
+                name: name if name in ids and not own_prefix else prefix + name.rpartition(LIBRARY_PREFIX)[2]
+                for name in map(str, names)
+            }
+            entries[own_prefix + record["id"]] = _Entry(folder, record, cites)
+    return entries
+
+
+def _beneath(entries: Mapping[str, _Entry], key: str) -> dict[str, _Entry]:
+    found, waiting = {}, [key]
+    while waiting:
+        if (key := waiting.pop()) in entries and key not in found:
+            found[key] = entries[key]
+            waiting += entries[key].cites.values()
+    return found
+
+
+def replay_folder(folder: Path, options: Options, *, only: str | None = None) -> Replay:
+    """With `only`, just that claim and what it rests on."""
+    index = read_index(folder)
+    entries = _entries(folder, index) if only is None else _beneath(_entries(folder, index), only)
+    ledger, rejected = Ledger(), {}
+
+    def submit(key: str) -> None:
+        established = {name: ledger.settled.get(cited) for name, cited in entries[key].cites.items()}
+        # Twice what the run allowed, since this machine may be slower.
+        seconds = 2 * limits.kernel_seconds(options.timeout)
+        pool.submit(_recheck, key, established, seconds=seconds, then=partial(rechecked, key))
+
+    def rechecked(key: str, found: Accepted | str | Failure | None) -> None:
+        if isinstance(found, str | Failure):
+            rejected[key] = found if isinstance(found, str) else f"its replay {found.reason}"
+        ledger.settle(key, found if isinstance(found, Accepted) else None)
+
+    with Pool(entries, options.jobs) as pool:
+        for key, entry in entries.items():
+            ledger.after([cited for cited in entry.cites.values() if cited in entries], partial(submit, key))
+        pool.drain()
+    rejected |= {key: "it rests on claims that cite each other" for key in entries if key not in ledger.settled}
+    rejected = {key: rejected[key] for key in entries if key in rejected}
+    for records in (index["claims"], index["library"]):
+        rejected |= {id: "the id is repeated" for id, count in Counter(x["id"] for x in records).items() if count > 1}
+    if not rejected and index.get("digest") != report_digest(index):
+        rejected[INDEX] = "a claim was added, moved or removed, or the tuning edited, after the report was written"
+    ids = [record["id"] for record in index["claims"] if record["id"] in entries and record["id"] not in rejected]
+    return Replay(
+        accepted={id: accepted.verdict for id in ids if (accepted := ledger.settled[id])},
+        undecided=[id for id in ids if ledger.settled[id] is None],
+        rejected=rejected,
+    )

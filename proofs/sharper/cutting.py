@@ -45,7 +45,7 @@ section.claim(
 section.claim(
     "sharper/limit",
     "x <= y",
-    have("forall(k: integer, implies(k >= 1, k*(x - y) <= K))", use("approach")),
+    have("forall(k: integer, implies(k >= 1, k*(x - y) <= K))", use("approach", k="k")),
     use("archimedes", x="x - y", y="K"),
     assuming=["approach"],
     setting=section.setting.extended(given={"approach": "forall(k: integer, implies(k >= 1, x <= y + K/k))"}),

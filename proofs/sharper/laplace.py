@@ -49,7 +49,7 @@ section.claim(
     ),
     assuming=("binary", *LEADER, "ties", "action", "added loss"),
     given=["place(v + on(k, w), Z) == k"],
-    example={"k": "2"},
+    example={"w": "vec(0, j)"},
     title="An action that leads after a loss on its own support leads after all of that loss",
     note="The argument is Neu and Bartók's.",
 )
@@ -222,5 +222,6 @@ section.claim(
     given=["η == sqrt(2*V/T)/D"],
     example={"η": "sqrt(2)"},
     title="FPL with 1 for 4, and logarithmic in d for experts",
+    sharpens="cesa-bianchi/theorem-2",
     headline=True,
 )

@@ -131,35 +131,32 @@ section.claim(
     title="Stability in any dimension: κ = 4",
 )
 section.claim(
+    "sharper/one-coordinate",
+    "forall(x: vector, y: vector, norm1(x - y) == abs(x[i] - y[i]))",
+    use("sum-single", a="fun(j: integer, abs(x[j] - y[j]))", m="1", n="d"),
+    given=["d == 1", "i == d"],
+    title="On a line the 1-norm is an absolute value",
+)
+section.claim(
+    "sharper/exact-order",
+    f"{A}[i] <= {MOVED_B}[i]",
+    use("sharper/one-coordinate", x=A, y=MOVED_B),
+    f"c*({A}[i] - {MOVED_B}[i]) <= (w - v)*(ℓ(t, {A}) - ℓ(t, {MOVED_B}))",
+    f"<= abs(w - v)*abs(ℓ(t, {A}) - ℓ(t, {MOVED_B}))",
+    f"<= abs(w - v)*L*abs({A}[i] - {MOVED_B}[i])",
+    assuming=["exact member", "exact", "lipschitz", "round"],
+    given=["d == 1", "i == d", "c > abs(w - v)*L"],
+    example={"c": "2"},
+    title="On a line, a shift that outweighs the loss orders two exact leaders",
+)
+section.claim(
     "sharper/stability-one",
     "E[δ(t, v, w, σ)] <= η*(w - v)*L^2*Q",
-    have(
-        "forall(x: vector, y: vector, norm1(x - y) == abs(x[d] - y[d]))",
-        use("sum-single", a="fun(j: integer, abs(x[j] - y[j]))", m="1", n="d"),
-    ),
     have("Q == Δ(d)", use("sum-single", a="fun(j: integer, sqrt(Δ(j)))", m="1", n="d")),
     have(
         f"forall(i, d, d, forall(c: real, implies(c > (w - v)*L, {JUMP} <= η*c*Δ(i))))",
-        "c > 0",
-        have(
-            f"E[{SHIFTED_GAP}] <= 0",
-            pointwise(
-                *(
-                    have(
-                        f"{here}[i] <= {there}[i]",
-                        f"abs(ℓ(t, {here}) - ℓ(t, {there})) <= L*abs({here}[i] - {there}[i])",
-                        f"c*({here}[i] - {there}[i]) <= {share}*(ℓ(t, {here}) - ℓ(t, {there}))",
-                        f"<= (w - v)*L*abs({here}[i] - {there}[i])",
-                    )
-                    for here, there, share in (
-                        (A, MOVED_A, "0"),
-                        (B, MOVED_B, "0"),
-                        (A, MOVED_B, "(w - v)"),
-                        (B, MOVED_A, "(v - w)"),
-                    )
-                )
-            ),
-        ),
+        "c > 0 and c > abs(w - v)*L",
+        have(f"E[{SHIFTED_GAP}] <= 0", pointwise(*(use("sharper/exact-order", v=v, w=w) for v in "vw" for w in "vw"))),
         use("sharper/shift", y="0"),
         name="any shift",
     ),
@@ -168,7 +165,7 @@ section.claim(
         "1/k > 0",
         use("any shift", i="d", c="(w - v)*L + 1/k"),
     ),
-    have(f"E[δ(t, v, w, σ)] <= L*E[abs({A}[d] - {B}[d])]", pointwise()),
+    have(f"E[δ(t, v, w, σ)] <= L*E[abs({A}[d] - {B}[d])]", pointwise(use("sharper/one-coordinate", i="d", x=A, y=B))),
     have(
         "<= L*(η*(w - v)*L*Δ(d))",
         use("sharper/limit", x=f"E[abs({A}[d] - {B}[d])]", y="η*(w - v)*L*Δ(d)", K="η*Δ(d)"),
@@ -315,6 +312,7 @@ section.claim(
     setting=on_a_line(EXACT),
     example={"η": "sqrt(2)"},
     title="On a line, √2 for 21.08",
+    sharpens="yang/eq-8",
     headline=True,
 )
 section.claim(
@@ -326,5 +324,6 @@ section.claim(
     given=["α == 0", "W > 0", "Q > 0", "η == sqrt(W/(2*Q*T))/L"],
     example={"η": "sqrt(1/2)"},
     title="In any dimension, by the coordinates' ranges",
+    sharpens="yang/eq-18",
     headline=True,
 )

@@ -49,6 +49,7 @@ section.claim(
     assuming=EVERYTHING,
     setting=LINE,
     title="Theorem 1 with 3 for 1000/9",
+    sharpens="yang/theorem-1",
     headline=True,
 )
 section.claim(
@@ -81,5 +82,6 @@ section.claim(
     have("L*sum(E[move(t, σ)], t, 1, T) <= (16/3*L^2*d^2*D*η + α)*T", termwise("t", use("sharper/eq-32"))),
     assuming=EVERYTHING,
     title="Theorem 2 with 16/3 for 125",
+    sharpens="yang/theorem-2",
     headline=True,
 )

@@ -24,12 +24,14 @@ lemma(
     use("tame-lipschitz", g="h", u="fun(k: integer, z: vector, g(z))", c="1", m="1", n="1"),
     assuming=["g"],
     given=["forall(z: vector, h(z) == g(z))"],
+    title="A term that equals a tame one is tame",
 )
 lemma(
     "tame-abs",
     "tame(abs(g(z)), z)",
     use("tame-equal", h="fun(z: vector, abs(g(z)))", g="fun(z: vector, (2*ind(0 <= g(z)) - 1)*g(z))"),
     assuming=["g"],
+    title="The size of a tame term is tame",
 )
 for name, sign in (("min", "-"), ("max", "+")):
     lemma(
@@ -41,6 +43,7 @@ for name, sign in (("min", "-"), ("max", "+")):
             g=f"fun(z: vector, (g(z) + h(z) {sign} abs(g(z) - h(z)))/2)",
         ),
         assuming=["g", "h"],
+        title=f"The {name} of two tame terms is tame",
     )
 lemma(
     "maximum-lipschitz",
@@ -53,6 +56,7 @@ lemma(
     use("maximum-least", x="maxover(b(k), k, m, n) + sum(abs(a(k) - b(k)), k, m, n)"),
     vars={"a": "sequence", "b": "sequence"},
     given=["m <= n"],
+    title="A maximum moves no more than its terms do together",
 )
 lemma(
     "tame-maximum",
@@ -65,12 +69,14 @@ lemma(
     ),
     use("tame-lipschitz", g="fun(z: vector, maxover(u(k, z), k, m, n))", c="1"),
     given=["forall(k, m, n, tame(u(k, z), z))", "m <= n"],
+    title="A maximum of tame terms is tame",
 )
 lemma(
     "exponential-tail",
     "E[ind(z[i] >= c)] == exp(-eta*c)",
     use("exponential-shift", g="fun(z: vector, 1)"),
     given=["c >= 0"],
+    title="The tail of exponential noise",
 )
 lemma(
     "exponential-excess",
@@ -79,6 +85,7 @@ lemma(
     have("== exp(-eta*c)*E[z[i]]", use("exponential-shift", g="fun(z: vector, z[i] - c)")),
     use("exponential-mean"),
     given=["c >= 0"],
+    title="The mean excess of exponential noise over a threshold",
 )
 lemma(
     "maximum-below-excess",
@@ -90,6 +97,7 @@ lemma(
     use("maximum-least", x="c + sum(max(a(k) - c, 0), k, m, n)"),
     vars={"a": "sequence"},
     given=["m <= n"],
+    title="A maximum is at most a threshold plus the excesses over it",
 )
 lemma(
     "exp-minus-log",
@@ -98,6 +106,7 @@ lemma(
     use("exp-sum", x="log(x)", y="-log(x)"),
     "-eta*(log(x)/eta) == -log(x)",
     given=["x > 0"],
+    title="The tail at the threshold log(x)/eta",
 )
 lemma(
     "exponential-maximum",
@@ -117,6 +126,7 @@ lemma(
         ),
     ),
     given=["d >= 1"],
+    title="The largest of d exponential coordinates",
 )
 lemma(
     "tame-choice",

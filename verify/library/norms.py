@@ -8,24 +8,27 @@ section = Section(
 )
 lemma = section.claim
 
-lemma("norm-nonnegative", "sum(abs(a(k)), k, m, n) >= 0", termwise("k"))
+lemma("norm-nonnegative", "sum(abs(a(k)), k, m, n) >= 0", termwise("k"), title="The 1-norm is not negative")
 lemma(
     "term-below-sum",
     "a(i) <= sum(a(k), k, m, n)",
     have("sum(ind(k == i)*a(k), k, m, n) <= sum(a(k), k, m, n)", termwise("k")),
     given=["forall(k, m, n, a(k) >= 0)", "m <= i <= n"],
+    title="A sum of non-negative terms bounds each",
 )
 lemma(
     "entry-below-norm",
     "abs(a(i)) <= sum(abs(a(k)), k, m, n)",
     use("term-below-sum", a="fun(k: integer, abs(a(k)))"),
     given=["m <= i <= n"],
+    title="The 1-norm bounds each entry",
 )
 lemma(
     "holder",
     "sum(a(k)*b(k), k, m, n) <= x*sum(abs(b(k)), k, m, n)",
     termwise("k"),
     given=["forall(k, m, n, abs(a(k)) <= x)"],
+    title="Hölder's inequality, with a bound on one factor",
 )
 
 VECTORS = {"v": "vector", "w": "vector", "d": "integer"}

@@ -12,6 +12,7 @@ from verify.search.budget import NoProof
 from verify.search.derived import assumptions, detach, lemma, unused_variable
 from verify.search.ground import ground
 from verify.search.instances import with_instances
+from verify.search.prove import prove
 from verify.search.tameness import prove_tame
 
 # Proves the line about bodies, from facts, with the variable that the binder was opened at.
@@ -78,3 +79,8 @@ def termwise(goal: Term, facts: Sequence[Theorem], like: Term, inner: Inner) -> 
         each = rules.logic(instance(rule.conclusion.args[0], index), [shown])
         lifted.append(detach(rule, rules.generalise(index, each)))
     return ground(goal, with_instances(goal, [*lifted, *facts], rounds=0))
+
+
+def by_bodies(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    """`pointwise` with no hints, for the portfolio."""
+    return pointwise(goal, facts, lambda line, known, _: prove(line, known))

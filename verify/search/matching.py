@@ -10,7 +10,7 @@ from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term, plus, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
-from verify.language.terms import BINDERS, INTEGER, REAL, Term, fits, variable
+from verify.language.terms import BINDERS, FORMULA, INTEGER, REAL, Term, fits, variable
 from verify.search.budget import tick
 from verify.search.derived import conjuncts, detach
 
@@ -49,9 +49,12 @@ class Schema:
             patterns = [x for x in found if x.op in ops and x.free & wanted]
             if covering := [[x] for x in patterns if wanted <= x.free]:
                 return covering
-            chosen, missing = [], wanted
+            chosen: list[Term] = []
+            missing = wanted
             while missing and any(x.free & missing for x in patterns):
-                chosen.append(max(patterns, key=lambda x: (len(x.free & missing), -x.depth)))
+                heads = [x.args[0] for x in chosen]
+                ranks = {x: (len(x.free & missing), x.args[0] in heads, x.sort == FORMULA, -x.depth) for x in patterns}
+                chosen.append(max(patterns, key=ranks.__getitem__))
                 missing -= chosen[-1].free
             if not missing:
                 return [chosen]

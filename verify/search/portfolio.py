@@ -24,7 +24,10 @@ class Approach:
     weight: float = 1  # its share of the time, against the other methods that suit the problem
 
 
-PORTFOLIO = (Approach("case splits, linear arithmetic and products of facts", "prove:by_arithmetic"),)
+PORTFOLIO = (
+    Approach("case splits, linear arithmetic and products of facts", "prove:by_arithmetic"),
+    Approach("comparison under the expectation", "lifting:by_bodies", needs=("Eexp", "Elap")),
+)
 
 _logs: list[list[str]] = []
 

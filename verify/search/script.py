@@ -13,6 +13,7 @@ from verify.claims import Claim, Setting
 from verify.kernel import rules
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.definedness import defined
+from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.statement import StatementError, Vocabulary, reading
 from verify.language.substitution import substitute
@@ -132,6 +133,8 @@ class Context:
         left, right = equation.conclusion.args
         hole = placeholder(right if left.sort == INTEGER else left)
         context = replaced(goal, left, hole)
+        if context is goal:
+            context = replaced(normal(goal), normal(left), hole)
         backward = rules.rewrite(rules.logic(make("eq", right, left), [equation]), hole, context)
         return rules.logic(goal, [backward, prove(backward.conclusion.args[0], self.facts)])
 

@@ -4,16 +4,19 @@ A method's module is imported when a goal first needs it, so a simple claim load
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
 
 from verify.kernel.theorem import Theorem
-from verify.language.terms import Term, TooLarge, subterms
+from verify.language.statement import StatementError
+from verify.language.terms import Term, TooLarge, conjunction, subterms
 from verify.search.budget import NoProof, remaining, tick, time_limit
+from verify.search.points.hunt import is_clearly_satisfiable
 
 FIRST_TRY_SECONDS = 0.15
+DOUBT_ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def contained(words: str) -> Iterator[None]:
     """Search is not trusted, so a fault in one method is noted, and counts as that method giving up."""
     try:
         yield
-    except NoProof:
+    except (NoProof, StatementError):
         raise
     except (TooLarge, RecursionError, MemoryError) as error:
         note(f"{words} (given up: {error or 'out of memory'})")
@@ -65,6 +68,14 @@ def contained(words: str) -> Iterator[None]:
 @cache
 def _ops(formula: Term) -> frozenset[str]:
     return frozenset(part.op for part in subterms(formula))
+
+
+def _is_false(goal: Term, facts: Sequence[Theorem]) -> bool:
+    """A fact with no hypotheses holds everywhere, so it cannot rule a point out."""
+    denial = conjunction([*(fact.conclusion for fact in facts if fact.hypotheses), ~goal])
+    with suppress(NoProof), time_limit(FIRST_TRY_SECONDS), contained("numerical search for a counterexample"):
+        return is_clearly_satisfiable(denial, DOUBT_ROUNDS)
+    return False
 
 
 def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
@@ -91,5 +102,7 @@ def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
                     if brief and remaining() < FIRST_TRY_SECONDS * 0.75:
                         cut_short.append(approach)
         waiting = cut_short
+        if waiting and _is_false(goal, facts):
+            raise NoProof("it is false at some values that meet the facts")
     tick()
     raise NoProof(str(failure))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from time import process_time
 
 from verify.kernel import rules
 from verify.kernel.normal import instance, normal, polynomial
@@ -9,6 +10,7 @@ from verify.kernel.polynomials import constant_value
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import FORMULA, TRUE, Term, conjunction, eq, make, number, variable
+from verify.search.budget import remaining
 from verify.search.derived import assumptions, detach, unused_variable
 from verify.search.ground import ground
 from verify.search.instances import with_instances
@@ -16,6 +18,8 @@ from verify.search.portfolio import by_any_method
 from verify.search.tameness import prove_tame
 
 MAX_ENUMERATED = 32
+PRECISIONS = (64, 256, 1024, 8192)
+MAX_EVALUATION_SECONDS = 2
 
 Method = Callable[[Term, Sequence[Theorem]], Theorem]
 
@@ -23,6 +27,17 @@ Method = Callable[[Term, Sequence[Theorem]], Theorem]
 def already_known(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     known = [fact for fact in facts if normal(fact.conclusion) is normal(goal)]
     return rules.logic(goal, known[:1]) if known or normal(goal) is TRUE else None
+
+
+def evaluated(goal: Term) -> Theorem | None:
+    """A closed goal by evaluation. A comparison gets more and more precision, for as long as that is cheap."""
+    for bits in PRECISIONS if goal.op not in ("and", "implies") else PRECISIONS[:1]:
+        before = process_time()
+        with suppress(Rejected):
+            return rules.enclose(goal, (), number(bits))
+        if 4 * (process_time() - before) > min(remaining(), MAX_EVALUATION_SECONDS):
+            break
+    return None
 
 
 def under_premise(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
@@ -39,9 +54,8 @@ def for_arbitrary(goal: Term, facts: Sequence[Theorem], method: Callable[[Term, 
 
 def introduce(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
     """Split conjunctions, assume premises and fix quantified variables; `method` proves what is left."""
-    if not goal.free:
-        with suppress(Rejected):
-            return rules.enclose(goal)
+    if not goal.free and (value := evaluated(goal)):
+        return value
     if known := already_known(goal, facts):
         return known
     match goal.op:

@@ -12,10 +12,11 @@ from typing import TypeVar
 
 from flint import arb
 
-from verify.language.terms import COMPARISONS, INTEGER, REAL, SEQUENCE, Term, free_variables, subterms
+from verify.kernel.normal import component
+from verify.language.terms import COMPARISONS, INTEGER, REAL, SEQUENCE, VECTOR, Term, free_variables, subterms
 
 TIE = 1e-300  # the margin of a comparison whose sides cannot be told apart
-_BEYOND_REACH = ("forall", "vec", "entry", "lambda", "tame", "Eexp", "Elap")
+_BEYOND_REACH = ("forall", "lambda", "tame", "Eexp", "Elap")
 _0, _1 = arb(0), arb(1)
 
 
@@ -57,8 +58,10 @@ T = TypeVar("T")
 
 
 def is_evaluable(*terms: Term) -> bool:
-    return all(
-        part.op not in _BEYOND_REACH and (part.op != "var" or part.sort in (REAL, INTEGER, SEQUENCE))
+    return not any(
+        part.op in _BEYOND_REACH
+        or (part.op == "var" and part.sort not in (REAL, INTEGER, SEQUENCE))
+        or (part.op in COMPARISONS and part.args[0].sort == VECTOR)
         for part in subterms(*terms)
     )
 
@@ -174,6 +177,8 @@ class Evaluator:
             case "apply":
                 index = self.number(args[1])
                 return lambda scope: scope.world.entry(args[0], whole(index(scope)))
+            case "entry":
+                return self.number(component(*args))
             case "sum":
                 return self._sum(term)
             case "maxover":

@@ -1,18 +1,18 @@
 """Rounds of sampling and local search, each with its own order of unknowns, scale and horizon."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
 from flint import ctx, fmpq
 
 from verify.language.statement import Witness
-from verify.language.terms import COMPARISONS, ONE, SEQUENCE, Term, TermError, make, number, subterms
+from verify.language.terms import COMPARISONS, FALSE, ONE, SEQUENCE, Term, TermError, make, number, subterms
 from verify.language.text import text
 from verify.search.points.cases import Case, cases
 from verify.search.points.climbing import climbed, effort
 from verify.search.points.evaluation import Evaluator, is_evaluable
-from verify.search.points.genes import PATTERNS, Style
+from verify.search.points.genes import PATTERNS, Gene, Style
 from verify.search.points.plan import make_plan
 from verify.search.points.rounding import exact_values, simplest, snapped
 from verify.search.points.simple_numbers import complexity
@@ -61,9 +61,9 @@ class _Chase:
         self.evaluators = [Evaluator(min(BASE_BITS + 3 * longest_number, MAX_BITS)), Evaluator(MAX_BITS // 2)]
         self.yardsticks = [None] if self.target is None else _yardsticks(self.target)
         self.seed, self.shortest = seed, 1
-        self.best: Point | None = None
 
-    def round(self, number: int) -> dict[Key, Term] | None:
+    def round(self, number: int) -> Point:
+        """The best point of one round. Read it at its evaluator's precision."""
         rng = Random(f"{self.seed} {number}")
         evaluator = self.evaluators[number % 11 == 10]
         with ctx.workprec(evaluator.bits):
@@ -71,15 +71,19 @@ class _Chase:
             yardstick = self.yardsticks[(number - 1) % len(self.yardsticks)]
             space = Space(self.givens, self.target, plan, self._style(number, rng), evaluator, rng, yardstick)
             point = self._sampled(space, 40 if number < 2 else rng.choice((3, 10, 30, 80)))
-            if number:
-                point = climbed(point, min(60 * (len(point.genome) + 1), 200 + 20 * number))
-            if self._is_close(point):
-                point = snapped(climbed(point, 200))
-            if self.best is None or point.cost < self.best.cost:
-                self.best = point
-            with suppress(TermError):
-                return exact_values(simplest(point)) if point.is_hit else None
-        return None
+            return self._improved(point, min(60 * (len(point.genome) + 1), 200 + 20 * number)) if number else point
+
+    def near(self, values: Mapping[Key, Term]) -> Point:
+        rng, evaluator = Random(self.seed), self.evaluators[0]
+        with ctx.workprec(evaluator.bits):
+            plan = make_plan(self.givens, self.target, rng, thorough=False)
+            space = Space(self.givens, self.target, plan, Style(MAX_RANGE, "each", 1), evaluator, rng)
+            point = space.point({key: Gene(value) for key, value in values.items()})
+            return point if point.is_hit else snapped(point)
+
+    def _improved(self, point: Point, budget: int) -> Point:
+        point = climbed(point, budget)
+        return snapped(climbed(point, 200)) if self._is_close(point) else point
 
     def _style(self, number: int, rng: Random) -> Style:
         lengths = _SEQUENCE_LENGTHS if self.has_sequences else _SUM_LENGTHS
@@ -120,14 +124,36 @@ class Hunt:
 
     def __init__(self, formula: Term, variables: Sequence[Term], *, seed: int, aimed: bool = True) -> None:
         self.variables = variables
-        self.chases = [_Chase(case, seed, aimed=aimed) for case in cases(formula) if is_evaluable(*case)]
+        self.chases = [
+            _Chase(case, seed, aimed=aimed) for case in cases(formula) if is_evaluable(*case) and FALSE not in case
+        ]
+        self.applies = bool(self.chases) and all(map(is_evaluable, variables))
         self.rounds = 0
 
-    def next_round(self) -> Witness | None:
+    def next_point(self) -> Point:
         number, place = divmod(self.rounds, len(self.chases))
-        values = self.chases[place].round(number)
         self.rounds += 1
-        return None if values is None else as_witness(values, self.variables)
+        return self.chases[place].round(number)
+
+    def next_round(self) -> Witness | None:
+        return self._witness(self.next_point())
+
+    def near(self, values: Mapping[Key, Term]) -> Witness | None:
+        """From another search's values, which may be approximate."""
+        hits = (point for chase in self.chases if (point := chase.near(values)).is_hit)
+        return next(map(self._witness, hits), None)
+
+    def _witness(self, point: Point) -> Witness | None:
+        with ctx.workprec(point.space.evaluator.bits), suppress(TermError):
+            return as_witness(exact_values(simplest(point)), self.variables) if point.is_hit else None
+        return None
+
+
+def is_clearly_satisfiable(formula: Term, rounds: int) -> bool:
+    """Whether a short search finds values at which the formula holds, with no comparison left to rounding."""
+    hunt = Hunt(formula, (), seed=0)
+    points = (hunt.next_point() for _ in range(rounds if hunt.applies else 0))
+    return any(point.is_hit and not (point.on_tie or (point.tied and point.extreme)) for point in points)
 
 
 def as_witness(values: dict[Key, Term], variables: Iterable[Term]) -> Witness:

@@ -1,0 +1,35 @@
+"""`solver_process.py SECONDS` reads an SMT-LIB script, and prints z3's answer and the values of $v0, $v1, …"""
+
+import faulthandler
+import json
+import sys
+from collections.abc import Iterator
+
+import z3
+
+INDICES = range(-2, 34)
+DIGITS = 40
+
+
+def _rows(model: z3.ModelRef) -> Iterator[tuple[str, int, str]]:
+    for symbol in model.decls():
+        if symbol.name().startswith("$v"):
+            is_sequence = symbol.arity() == 1 and symbol.domain(0) == z3.IntSort()
+            for index in INDICES if is_sequence else [0] * (symbol.arity() == 0):
+                value = model.eval(symbol(*[z3.IntVal(index)] * is_sequence))
+                value = value.approx(DIGITS) if z3.is_algebraic_value(value) else value
+                if z3.is_int_value(value) or z3.is_rational_value(value):
+                    yield symbol.name()[1:], index, value.as_string()
+
+
+def main() -> None:
+    faulthandler.dump_traceback_later(float(sys.argv[1]), exit=True)
+    z3.set_param("memory_max_size", 1024)
+    solver = z3.Solver()
+    solver.from_string(sys.stdin.read())
+    answer = solver.check()
+    print(json.dumps([str(answer), list(_rows(solver.model())) if answer == z3.sat else []]))
+
+
+if __name__ == "__main__":
+    main()

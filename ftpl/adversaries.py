@@ -74,7 +74,8 @@ def oscillating(actions: ActionSet, rounds: int, *, period: int = 1, exact: bool
     """Two opposite losses, swapped every `period` rounds: what defeats following the leader without noise."""
     phases = np.arange(as_count(rounds, "rounds")) // as_count(period, "period") % 2
     if not isinstance(actions, LipschitzSet):
-        return _shares(actions, (phases[:, None] + np.arange(actions.dimension) + 1) % 2, exact)
+        first = actions.leader(np.arange(actions.dimension), 0)
+        return _shares(actions, (phases[:, None] + first) % 2, exact)
     pair = [_cones(actions, corner[None]) for corner in (actions.lower, actions.upper)]
     return _sequence([pair[phase] for phase in phases])
 

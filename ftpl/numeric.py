@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Number: TypeAlias = Any  # a float, an int or a Fraction, which share no static type
 
+LEEWAY = 1e-9  # how far past a stated limit a float may go, as a share of that limit
+
 
 def is_exact(values: Array) -> bool:
     return values.dtype.kind == "O"
@@ -50,7 +52,7 @@ def as_numbers(values: Any, name: str) -> Array:
         array = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} must be a rectangular array of numbers; its rows differ in length") from None
-    if np.ma.is_masked(values):
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.any(values.mask):
         raise ValueError(f"{place(name, np.argwhere(values.mask)[0])} is masked; it must be a number")
     if array.dtype.kind == "f":
         return array

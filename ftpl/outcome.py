@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ftpl.actions.base import ActionSet
-from ftpl.guarantees import Guarantee, guarantee
+from ftpl.guarantees import Guarantee
 from ftpl.numeric import Array, Number, as_positive
+from ftpl.schedule import Schedule
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,14 +18,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
-    actions: ActionSet
     losses: Any
     loss: Array  # each run's total
     loss_by_round: Array  # each round's mean over the runs
     best_loss: Number  # the total of the best fixed action
     switches: Array  # for each run, the rounds in which the action changed
-    guarantee: Guarantee | None  # None at a rate of the user's own
-    anytime: bool
+    schedule: Schedule
 
     def __repr__(self) -> str:
         text = f"Simulation({len(self.loss)} runs of {len(self.loss_by_round)} rounds: mean regret {self.mean:.4g}"
@@ -33,6 +32,15 @@ class Simulation:
         return text + (
             f"; {self.guarantee.theorem} bounds it by {self.guarantee.bound:.4g})" if self.guarantee else ")"
         )
+
+    @property
+    def actions(self) -> ActionSet:
+        return self.schedule.actions
+
+    @property
+    def guarantee(self) -> Guarantee | None:
+        """The proved bound on the expected regret. None at a rate of the user's own."""
+        return self.schedule.guarantee(len(self.loss_by_round))
 
     @cached_property
     def regret(self) -> Array:
@@ -80,10 +88,7 @@ class Simulation:
             ax.errorbar(horizon, self.mean, margin, color=line.get_color(), capsize=4, label="95% interval at the end")
         if self.guarantee is not None:
             rounds = np.unique(np.linspace(1, horizon, 100).astype(int))
-            bounds = np.full(len(rounds), self.guarantee.bound)
-            if self.anytime:
-                best = np.array([guarantee(self.actions, t).bound for t in rounds])
-                bounds *= best / (best[-1] or 1)
+            bounds = [each.bound for t in rounds if (each := self.schedule.guarantee(t))]
             ax.plot(rounds, bounds, "--", color="grey", label=f"guarantee ({self.guarantee.theorem})")
         ax.set(xlabel="round", ylabel="regret", title=repr(self.actions))
         ax.legend()

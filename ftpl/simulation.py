@@ -117,12 +117,10 @@ def simulate(
             last = tally.last
             advance(len(tally.loss_by_round))
     return Simulation(
-        actions=actions,
         losses=losses,
         loss=loss_by_run,
         loss_by_round=np.concatenate(by_round),
         best_loss=actions.minimum(actions.total(losses)),
         switches=switches,
-        guarantee=schedule.guarantee(len(losses)),
-        anytime=schedule.restarts,
+        schedule=schedule,
     )

@@ -144,7 +144,9 @@ class TableSet(ActionSet):
 
     def read_losses(self, losses: Any) -> Array:
         if np.iterable(losses) and not hasattr(losses, "__array__"):
-            losses = [self.read_row(loss, f"losses[{t}]") for t, loss in enumerate(losses)] or np.empty((0, self.width))
+            # Copies, since a generator may yield one array over and over.
+            rows = [self.read_row(loss, f"losses[{t}]").copy() for t, loss in enumerate(losses)]
+            losses = rows or np.empty((0, self.width))
         table = as_numbers(losses, "losses")
         if table.ndim != 2 or table.shape[1] != self.width:
             raise ValueError(f"losses must have one row a round, shape (rounds, {self.width}); got {table.shape}")

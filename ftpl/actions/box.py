@@ -9,6 +9,8 @@ from ftpl.actions.region import Region
 from ftpl.functions import LossFunction
 from ftpl.numeric import Array, Number, as_count, as_positive
 
+MAX_DIMENSION = 16
+
 
 class Box(Region):
     """All points from `lower` to `upper`, which are numbers or vectors. A loss is a function of a point.
@@ -19,6 +21,8 @@ class Box(Region):
 
     def __init__(self, lower: Any, upper: Any, *, lipschitz: Any, alpha: Any, budget: int = 1_000_000) -> None:
         super().__init__(lower, upper, lipschitz=lipschitz, alpha=as_positive(alpha, "alpha"))
+        if self.dimension > MAX_DIMENSION:
+            raise ValueError(f"a Box has at most {MAX_DIMENSION} dimensions, got {self.dimension}; see LipschitzOracle")
         self.budget = as_count(budget, "budget")
         # Irregular points, at which a function that mixes up its axes cannot be right by symmetry.
         shares = np.random.default_rng(0).random((8, self.dimension))

@@ -64,7 +64,6 @@ class Cells:
     def __init__(self, box: "Box") -> None:
         reuse_large_blocks()
         self._box, self._lipschitz = box, float(box.lipschitz)
-        self._reach = np.maximum(abs(box.lower), abs(box.upper))
         self._losses: list[LossFunction] = []
         self._round_off = 0.0  # the most that the losses' own rounding can have added to a difference of two sums
         self._planned = 16
@@ -91,7 +90,7 @@ class Cells:
     def _on_lattice(self, loss: LossFunction, lattice: _Level, shape: tuple[int, ...]) -> tuple[Array, float]:
         """A loss at the lattice's centres, checked between neighbours; and its round-off."""
         values = self._box.evaluate(loss, lattice.centres.T)
-        error = round_off(values) * float(max(values.max(), -values.min()) + self._lipschitz * self._reach.sum())
+        error = self._box.tolerance(round_off(values), float(abs(values).max()))
         for axis in np.flatnonzero(np.array(shape) > 1):
             stride = math.prod(shape[axis + 1 :])
             lines = values.reshape(-1, shape[axis], stride)
@@ -104,10 +103,15 @@ class Cells:
 
     def add(self, loss: LossFunction) -> None:
         """Take one more loss. If it is bad, raise ValueError and change nothing."""
+        self._check_latest()
         values, error = self._on_lattice(loss, self._levels[0], self._shape)
         self._losses.append(loss)
         self._levels[0].values += values
         self._round_off += error
+
+    def _check_latest(self) -> None:
+        if self._losses:
+            self._losses[-1].require_unchanged()
 
     def _plan(self) -> None:
         """Lay a finer lattice when the losses have outgrown this one, and forget cells when they take too much room."""
@@ -164,6 +168,7 @@ class Cells:
 
     def minimise(self, tilts: Array) -> tuple[Array, Array]:
         """For each row of `tilts`, a certified point and the objective there."""
+        self._check_latest()
         self._plan()
         found = self._search(tilts) if len(tilts) * self._levels[0].size <= _VALUES_AT_ONCE else None
         if found is not None:
@@ -181,8 +186,8 @@ class Cells:
         level, steepness = self._levels[0], len(self._losses) * self._lipschitz + abs(tilts)
         objective = level.values + np.dot(tilts, level.centres)
         points, best = level.centres.T[objective.argmin(axis=1)], objective.min(axis=1)
-        size = abs(best) + steepness @ self._reach
-        alpha = float(self._box.alpha) - (len(self._losses) + 4) * np.finfo(float).eps * size
+        size = abs(best) + steepness @ self._box.reach
+        alpha = float(self._box.alpha) - (len(self._losses) + 64) * np.finfo(float).eps * size
         if alpha.min() <= 0:
             raise BudgetExceeded(
                 f"alpha={self._box.alpha} is below the round-off of an objective of size {size.max():.3g}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from ftpl.actions.base import TableSet, entries
 from ftpl.noise import Laplace
-from ftpl.numeric import Array, Number, alike, as_zeros_and_ones, in_double, place, round_off
+from ftpl.numeric import LEEWAY, Array, Number, alike, as_zeros_and_ones, in_double, is_exact, place, round_off
 from ftpl.tunings import noise_cost
 
 MAX_LISTED = 100_000
@@ -62,7 +62,7 @@ class Combinatorial(TableSet):
     def admit(self, table: Array, name: str) -> Array:
         if table.size == 0 or (table.min() >= 0 and table.max() <= 1):
             return in_double(table)
-        slack = 1000 * round_off(table) if table.dtype == _DOUBLE else round_off(table)
+        slack = 0 if is_exact(table) else max(LEEWAY, round_off(table))
         outside = np.argwhere(~((table >= -slack) & (table <= 1 + slack)))
         if len(outside):
             index = tuple(outside[0])
@@ -95,4 +95,11 @@ class Combinatorial(TableSet):
         return np.array([self.action(choice) for choice in choices])
 
     def value(self, loss: Array, action: Any) -> Number:
-        return loss @ as_zeros_and_ones(self.read_row(action, "action"), "action")
+        return loss @ self.read_action(action)
+
+    def read_action(self, action: Any) -> Array:
+        vector = as_zeros_and_ones(self.read_row(action, "action"), "action")
+        # These weights make the oracle return the action nearest to the vector.
+        if (self.action(self.minimise(1.0 - 2 * vector)) != vector).any():
+            raise ValueError(f"the vector with ones at {np.flatnonzero(vector).tolist()} is not an action of {self!r}")
+        return vector

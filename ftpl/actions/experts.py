@@ -17,7 +17,8 @@ class Experts(Combinatorial):
         d = as_count(d, "the number of experts")
         super().__init__(d, 1, single=d == 1)
         # All d unit vectors, as windows on 2d − 1 numbers.
-        self._units = np.lib.stride_tricks.sliding_window_view(np.eye(1, 2 * d - 1, d - 1, int)[0], d)[::-1]
+        units = np.lib.stride_tricks.sliding_window_view(np.eye(1, 2 * d - 1, d - 1, int)[0], d)[::-1]
+        self._units = list(units) if d <= 1024 else units  # a list is quicker to index
 
     def __reduce__(self) -> tuple[type["Experts"], tuple[int]]:
         return type(self), (self.dimension,)  # Pickling the windows would write out d² numbers.
@@ -27,6 +28,11 @@ class Experts(Combinatorial):
 
     def minimise(self, weights: Array) -> Any:
         return weights.argmin(-1)
+
+    def choose(self, cumulative: Array, tilt: Array) -> Any:
+        if tilt.ndim == 1 and cumulative.dtype is tilt.dtype:  # a learner's round, where every call counts
+            return (cumulative + tilt).argmin()
+        return super().choose(cumulative, tilt)
 
     def action(self, choice: Any) -> Any:
         return self._units[choice]

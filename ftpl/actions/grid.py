@@ -28,6 +28,10 @@ from ftpl.oracles import Oracle, Query
 _VALUES_AT_ONCE = 1 << 16
 
 
+def _columns(table: Array, which: Array | slice) -> Array:
+    return table[:, which] if isinstance(which, slice) else table.take(which, axis=1)
+
+
 class Grid(TableSet, LipschitzSet):
     """The `points`, of shape (N,) or (N, d). A loss is a function of a point, or its N values.
 
@@ -47,10 +51,11 @@ class Grid(TableSet, LipschitzSet):
         self.points.flags.writeable = False
         self.width = len(self.points)
         self.coordinates = self.points.reshape(self.width, -1)
-        self.oracle, self._check, self._point_round_off = oracle, check, round_off(given)
+        self.oracle, self._check = oracle, check
         self.gains_from_threads = oracle is None
         lower, upper = self.coordinates.min(axis=0), self.coordinates.max(axis=0)
         super().__init__(lower, upper, lipschitz=lipschitz, alpha=alpha, scalar=self.points.ndim == 1)
+        self._precision = max(round_off(given), round_off(np.asarray(lipschitz)) if isinstance(lipschitz, float) else 0)
 
     def __repr__(self) -> str:
         alpha = f", alpha={self.alpha}" if self.alpha else ""
@@ -88,25 +93,23 @@ class Grid(TableSet, LipschitzSet):
         if not self._check or self.width == 1:
             require_finite(table, name)
             return in_double(table)
-        rows = table.reshape(-1, self.width)
+        rows, precision = table.reshape(-1, self.width), max(round_off(table), self._precision)
         first, second, allowed = self._pairs
-        exact = self._is_exact and is_exact(table)
-        allowed = allowed if exact else allowed.astype(float, copy=False)
-        precision = max(round_off(table), self._point_round_off)
-        reach = self.lipschitz * np.maximum(abs(self.lower), abs(self.upper)).sum()
+        if not is_exact(table):
+            allowed = allowed.astype(float, copy=False)
         step = max(1, _VALUES_AT_ONCE // len(allowed))
         for start in range(0, len(rows), step):
             block = in_double(rows[start : start + step])
-            with np.errstate(invalid="ignore"):
-                excess = block[:, first] - block[:, second]
-            np.abs(excess, out=excess)
-            excess -= allowed
-            worst = excess.max(axis=1)
-            if (worst <= precision * reach).all():  # False for NaN
-                continue
             if not is_exact(block) and not np.isfinite(block).all():
                 require_finite(table, name)
-            for t in np.flatnonzero(worst > precision * (reach + abs(block).max(axis=1)))[:1]:
+            excess = _columns(block, first) - _columns(block, second)
+            np.abs(excess, out=excess)
+            excess -= allowed
+            if excess.item(excess.argmax()) <= self.tolerance(precision, 0):
+                continue
+            steep = excess.max(axis=1) > self.tolerance(precision, abs(block).max(axis=1))
+            if steep.any():
+                t = steep.argmax()
                 pair = [np.arange(self.width)[side][excess[t].argmax()] for side in (first, second)]
                 label = name if table.ndim == 1 else f"{name}[{start + t}]"
                 raise self.too_steep(label, self.coordinates[pair], block[t, pair])
@@ -117,22 +120,25 @@ class Grid(TableSet, LipschitzSet):
 
     def choose(self, cumulative: Array, tilt: Array) -> Any:
         cumulative, tilt, points = alike(cumulative, tilt, self.coordinates)
-        rows = np.atleast_2d(cumulative)
+        rows = cumulative.reshape(-1, self.width)
         tilts = tilt.reshape(len(rows), -1, self.dimension)
         runs = tilts.shape[1]
         if self.oracle is None and self.dimension == 1 and not is_exact(tilts) and self._hull_pays(runs):
             return self.line.leaders(rows, tilts[..., 0]).reshape(tilt.shape[:-1])
-        choices = np.empty(tilts.shape[:2], int)
         solves = max(1, _VALUES_AT_ONCE // self.width)
-        rounds = max(1, solves // runs)
+        if len(rows) * runs <= solves:
+            return self._pick(rows, tilts, points).reshape(tilt.shape[:-1])[()]
+        choices, rounds = np.empty(tilts.shape[:2], int), max(1, solves // runs)
         for t, run in product(range(0, len(rows), rounds), range(0, runs, solves)):
             part = np.s_[t : t + rounds, run : run + solves]
-            objectives = np.dot(tilts[part].reshape(-1, self.dimension), points.T).reshape(*choices[part].shape, -1)
-            objectives += rows[part[0], None]
-            choices[part] = (
-                objectives.argmin(axis=-1) if self.oracle is None else self._ask(self.oracle, rows[part[0]], objectives)
-            )
-        return choices.reshape(tilt.shape[:-1])[()]
+            choices[part] = self._pick(rows[part[0]], tilts[part], points)
+        return choices.reshape(tilt.shape[:-1])
+
+    def _pick(self, cumulative: Array, tilts: Array, points: Array) -> Any:
+        """The oracle, by trying every point."""
+        objectives = np.dot(tilts.reshape(-1, self.dimension), points.T).reshape(len(tilts), -1, self.width)
+        objectives += cumulative[:, None]
+        return objectives.argmin(-1) if self.oracle is None else self._ask(self.oracle, cumulative, objectives)
 
     def _hull_pays(self, runs: int) -> bool:
         return runs >= 16 and len(self.line.points) >= 64 and runs * self.width >= 1 << 14

@@ -3,9 +3,11 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from ftpl.actions.base import ActionSet
 from ftpl.noise import Exponential
-from ftpl.numeric import Array, Number, as_nonnegative
+from ftpl.numeric import LEEWAY, Array, Number, as_nonnegative
 from ftpl.tunings import spread, width
 
 
@@ -19,6 +21,9 @@ class LipschitzSet(ActionSet):
         self.dimension = len(lower)
         self.lipschitz = as_nonnegative(lipschitz, "lipschitz")
         self.alpha = as_nonnegative(alpha, "alpha")
+        self.reach: Array = np.maximum(abs(lower), abs(upper))  # how far from 0 each coordinate goes
+        self._scale = float(self.lipschitz * self.reach.sum())
+        self._leeway = LEEWAY * float(self.lipschitz * self.ranges.sum())
 
     @property
     def ranges(self) -> Array:
@@ -49,6 +54,10 @@ class LipschitzSet(ActionSet):
     @property
     def is_trivial(self) -> bool:
         return bool(self.lipschitz == 0 or not self.ranges.any())
+
+    def tolerance(self, precision: float, size: Any) -> Any:
+        """How far round-off may push a difference of losses of this `size` past the Lipschitz bound."""
+        return precision * (size + self._scale) + self._leeway if precision else 0
 
     def show(self, point: Array) -> str:
         """A point of shape (d,) as messages print it."""

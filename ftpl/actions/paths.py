@@ -139,10 +139,8 @@ class Paths(Combinatorial):
 
     def route(self, action: Any) -> list[Hashable]:
         """The nodes that an action visits, from source to target."""
-        following = dict(self.edges[index] for index in np.flatnonzero(self.read_row(action, "action")))
+        following = dict(self.edges[index] for index in np.flatnonzero(self.read_action(action)))
         nodes = [self.source]
         while nodes[-1] in following:
             nodes.append(following[nodes[-1]])
-        if nodes[-1] != self.target or len(nodes) != np.count_nonzero(action) + 1:
-            raise ValueError(f"the action is not a path from {self.source!r} to {self.target!r}")
         return nodes

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ftpl.actions.lipschitz import LipschitzSet
-from ftpl.numeric import Array, Number, as_finite
+from ftpl.numeric import LEEWAY, Array, Number, as_finite
 
 
 class Region(LipschitzSet):
@@ -36,7 +36,7 @@ class Region(LipschitzSet):
 
     def read_point(self, point: Any, name: str) -> Array:
         values = as_finite(point, name).astype(float).ravel()
-        slack = 1e-9 * np.maximum(abs(self.lower), abs(self.upper))
+        slack = LEEWAY * self.reach
         if (
             values.shape != self.lower.shape
             or (values < self.lower - slack).any()

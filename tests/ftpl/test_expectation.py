@@ -1,0 +1,85 @@
+import math
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from scipy.integrate import quad
+
+import ftpl
+from ftpl.adversaries import drifting, line_tight, random_losses
+from ftpl.quadrature import expected_losses
+
+
+@pytest.mark.parametrize(("pairs", "ramp", "rate"), [(0, 1, 1.0), (7, 5, 0.3), (5000, 900, 0.004)])
+def test_the_tight_sequence_has_its_closed_form(pairs, ramp, rate):
+    grid, q = ftpl.Grid([0, 3], lipschitz=2), math.exp(-2 * rate)
+    closed_form = 6 * (pairs * (1 - q) + (1 - q**ramp) / (1 - q))
+    assert ftpl.expected_regret(grid, line_tight(grid, pairs, ramp), rate=rate) == pytest.approx(closed_form, rel=1e-11)
+
+
+def test_the_tight_sequence_nearly_meets_the_guarantee():
+    grid = ftpl.Grid([0, 1], lipschitz=1)
+    share = ftpl.expected_regret(grid, line_tight(grid, 9700, 600)) / ftpl.guarantee(grid, 20_000).bound
+    assert 0.95 < share < 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_a_line_it_matches_the_oracle_between_all_crossings(seed):
+    points = np.random.default_rng(seed).normal(size=7)
+    grid = ftpl.Grid(np.append(points, points[0]), lipschitz=1)
+    losses, total = random_losses(grid, 8, rng=seed), 0
+    for t, loss in enumerate(losses):
+        past = losses[:t].sum(axis=0)
+        crossings = {(past[i] - past[j]) / (points[i] - points[j]) for i, j in combinations(range(7), 2)}
+        for low, high in pairwise([0, *sorted(each for each in crossings if each > 0), 1000]):
+            total += (math.exp(-0.7 * low) - math.exp(-0.7 * high)) * loss[grid.leader_choice(past, (low + high) / 2)]
+    assert ftpl.expected_regret(grid, losses, rate=0.7) == pytest.approx(total - losses.sum(axis=0).min(), abs=1e-11)
+
+
+def test_two_experts_have_their_closed_form():
+    gaps = 0.01 * np.arange(5000)
+    closed_form = math.fsum((2 + gaps) * np.exp(-gaps) / 4)
+    regret = ftpl.expected_regret(ftpl.Experts(2), np.tile([1, 0], (5000, 1)), rate=0.01)
+    assert regret == pytest.approx(closed_form, abs=1e-9, rel=0)
+
+
+@pytest.mark.parametrize("d", [1, 3, 70, 1500])
+@pytest.mark.parametrize("spread", [0, 1, 40, "one far ahead"])
+def test_the_quadrature_matches_a_general_integrator(d, spread):
+    rng = np.random.default_rng(d)
+    behind = np.append(0, np.full(d - 1, 11.0) if isinstance(spread, str) else spread * rng.random(d - 1))
+    loss = rng.random(d)
+
+    def integrand(u):
+        density = np.exp(-abs(u - behind)) / 2
+        survival = np.where(u < behind, 1 - density, density)
+        return survival.prod() * (loss * density / survival).sum()
+
+    cuts = np.unique([*np.sort(behind)[:60], *range(-48, 42, 3)])
+    expected = sum(quad(integrand, low, high, epsabs=1e-14)[0] for low, high in pairwise(cuts))
+    assert expected_losses(behind[None] / 2, loss[None], 2)[0] == pytest.approx(expected, abs=1e-12, rel=0)
+
+
+@pytest.mark.parametrize("actions", [ftpl.Experts(6), ftpl.Grid(np.linspace(-1, 2, 80), lipschitz=3)], ids=repr)
+@pytest.mark.parametrize("options", [{}, {"anytime": True}, {"rate": 2}])
+def test_simulation_agrees_round_by_round(actions, options):
+    losses = drifting(actions, 100, rng=0)
+    sampled = ftpl.simulate(actions, losses, runs=2000, rng=0, **options)
+    exact = ftpl.expected_regret_by_round(actions, losses, **options)
+    low, high = sampled.interval(0.999)
+    assert low < ftpl.expected_regret(actions, losses, **options) == pytest.approx(exact[-1]) and exact[-1] < high
+    assert sampled.regret_by_round == pytest.approx(exact, abs=high - low)
+
+
+@pytest.mark.parametrize("single", [ftpl.Experts(1), ftpl.Grid([2], lipschitz=1)], ids=repr)
+def test_one_action_has_no_regret(single):
+    assert ftpl.expected_regret(single, [[0.3], [0.9]]) == pytest.approx(0, abs=1e-15)
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [ftpl.TopM(2, 1), ftpl.Grid(np.eye(2), lipschitz=1), ftpl.Grid([0, 1], lipschitz=1, oracle=ftpl.oracles.worst)],
+)
+def test_other_sets_are_sent_to_simulate(actions):
+    with pytest.raises(ValueError, match="use simulate"):
+        ftpl.expected_regret(actions, [[0, 1]])

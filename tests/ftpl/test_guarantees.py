@@ -1,0 +1,100 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+
+import ftpl
+from ftpl import tunings
+
+LINE = ftpl.Grid([0, 3], lipschitz=2)
+PLANE = ftpl.Grid([[0, 0], [1, 0], [0, 4]], lipschitz=2)
+
+
+@pytest.mark.parametrize(
+    ("actions", "theorem", "rate", "bound"),
+    [
+        (LINE, "sharper/line", math.sqrt(2) / 20, 60 * math.sqrt(2)),
+        (PLANE, "sharper/space", math.sqrt(5 / 18) / 20, 40 * math.sqrt(90)),
+        (ftpl.Experts(2), "sharper/laplace", math.sqrt(2) / 10, 10 * math.sqrt(2)),
+        (ftpl.TopM(4, 3), "sharper/laplace", 0.2 / 3, 60),
+        (ftpl.Experts(200), "sharper/laplace", 0.33482, 33.482),
+    ],
+)
+def test_the_best_theorem_is_chosen(actions, theorem, rate, bound):
+    found = ftpl.guarantee(actions, horizon=100)
+    assert found.theorem == theorem
+    assert (found.rate, found.bound) == pytest.approx((rate, bound), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("theorem", "untuned"),
+    [
+        ("yang/eq-8", lambda eta: 3 / eta + 1000 / 9 * 4 * 3 * 100 * eta + 2),
+        ("yang/eq-18", lambda eta: 3 / eta + 125 * 4 * 3 * 100 * eta + 2),
+        ("sharper/theorem-1", lambda eta: 3 / eta + 3 * 4 * 3 * 100 * eta + 2),
+        ("sharper/theorem-2", lambda eta: 3 / eta + 16 / 3 * 4 * 3 * 100 * eta + 2),
+    ],
+)
+def test_a_named_tuning_is_the_minimum_of_its_theorem(theorem, untuned):
+    found = ftpl.guarantee(ftpl.Grid([0, 3], lipschitz=2, alpha=0.01), 100, theorem=theorem)
+    assert untuned(found.rate) == pytest.approx(found.bound)
+    assert min(untuned(found.rate * 1.01), untuned(found.rate / 1.01)) > found.bound
+
+
+@pytest.mark.parametrize("alpha", [1e-6, 0.1, 30])
+def test_with_alpha_the_master_bound_is_minimised_over_both_parameters(alpha):
+    def master(logs):
+        eta, s = np.exp(logs)
+        return 5 / eta + 4 * (1 + s) / 2 * eta * 4 * 9 * 100 + alpha * 100 / s
+
+    found = ftpl.guarantee(ftpl.Grid(PLANE.points, lipschitz=2, alpha=alpha), 100)
+    best = minimize(master, [-4, 0], method="Nelder-Mead", options={"xatol": 1e-8, "fatol": 1e-10})
+    assert found.theorem == "sharper/master"
+    assert (found.rate, found.bound) == pytest.approx((np.exp(best.x[0]), best.fun), rel=1e-5)
+
+
+def test_the_anytime_bound_covers_the_epochs_played(actions):
+    for horizon in (1, 2, 3, 127, 128, 5000):
+        epochs = [ftpl.guarantee(actions, 2**k) for k in range(horizon.bit_length())]
+        found = ftpl.guarantee(actions, horizon, anytime=True)
+        assert sum(epoch.bound for epoch in epochs) <= found.bound
+        assert (found.rate, found.theorem) == (epochs[-1].rate, "sharper/anytime")
+
+
+@pytest.mark.parametrize(
+    "trivial",
+    [
+        ftpl.Experts(1),
+        ftpl.TopM(3, 3),
+        ftpl.Subsets([[0, 0]]),
+        ftpl.Paths([(0, 1), (1, 2)], 0, 2),
+        ftpl.Grid([5], lipschitz=1),
+        ftpl.Grid([[0, 0], [1, 1]], lipschitz=0),
+        ftpl.Box(2, 2, lipschitz=1, alpha=0.1),
+        ftpl.Box(0, 1, lipschitz=0, alpha=0.1),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("horizon", [1, 9])
+def test_one_action_or_flat_losses_have_no_regret(trivial, horizon):
+    found = ftpl.guarantee(trivial, horizon)
+    assert found.bound == 0 and 0 < found.rate < math.inf and found.theorem in tunings.TUNINGS
+    losses = ftpl.adversaries.random_losses(trivial, horizon, rng=0)
+    assert ftpl.simulate(trivial, losses, runs=3).regret == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("actions", "options", "message"),
+    [
+        (PLANE, {"theorem": "yang/eq-8"}, "one dimension"),
+        (LINE, {"theorem": "sharper/laplace"}, "laplace noise"),
+        (ftpl.Grid([0, 1], lipschitz=1, alpha=1), {"theorem": "sharper/line"}, "exact oracle"),
+        (LINE, {"theorem": "yang"}, "no such theorem.*yang/eq-8"),
+        (LINE, {"horizon": 0}, "horizon .* got 0"),
+        (10, {}, "action set"),
+    ],
+)
+def test_a_theorem_that_does_not_apply_is_refused(actions, options, message):
+    with pytest.raises(ValueError, match=message):
+        ftpl.guarantee(actions, **{"horizon": 10, **options})

@@ -7,7 +7,9 @@ section = Section(
     Setting(
         vars={
             **dict.fromkeys(("a", "b", "η", "L", "D", "W", "Q", "V"), "positive"),
-            **{"x": "nonnegative", "T": "integer", "κ": "real"},
+            "x": "nonnegative",
+            "T": "integer",
+            "κ": "real",
         },
         given={"horizon": "T >= 1"},
         always=("horizon",),

@@ -31,7 +31,7 @@ game.claim(
     title="The printed density against the product of d Laplace densities",
     mark="false",
     repair="cesa-bianchi/density",
-    note="With the factor η/2 its mass is (2/η)^(d−1). The proof uses only ratios of densities, so nothing else changes.",
+    note="With the factor η/2 its mass is (2/η)^(d−1). The proof uses only ratios, so nothing else changes.",
 )
 game.claim(
     "cesa-bianchi/density",

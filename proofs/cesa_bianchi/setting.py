@@ -78,7 +78,10 @@ PERTURBED = replace(
             "positive size": "D > 0",
         },
         example={
-            **{"η": "1", "Z": "vec(0, j)", "v": "vec(0, j)", "w": "vec(ind(j == 1), j)"},
+            "η": "1",
+            "Z": "vec(0, j)",
+            "v": "vec(0, j)",
+            "w": "vec(ind(j == 1), j)",
             "x": "fun(v: vector, 1 + ind(v[2] < v[1]))",
         },
     ),

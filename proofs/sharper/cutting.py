@@ -7,8 +7,12 @@ section = Section(
     Setting(
         vars={"M": "real -> real", "λ": "real -> real", "K": "real", "k": "integer", "x": "real", "y": "real"},
         example={
-            **{"K": "1", "k": "1", "x": "1", "y": "1"},
-            **{"M": "fun(v: real, v - v^2/2)", "λ": "fun(v: real, 1 - v)"},
+            "K": "1",
+            "k": "1",
+            "x": "1",
+            "y": "1",
+            "M": "fun(v: real, v - v^2/2)",
+            "λ": "fun(v: real, 1 - v)",
         },
     ),
 )

@@ -3,13 +3,20 @@
 g(t, v, σ) is an exact leader once the share v of round t's loss is counted, and M is the value that it attains.
 """
 
+from typing import Any
+
 from proofs.yang.setting import EVERYTHING, PERTURBED, on_a_line
 from verify.claims import Section, have, induction, pointwise, termwise, use
 
 EXACT = PERTURBED.extended(
     vars={
-        **{"g": "integer, real, vector -> vector", "Δ": "sequence"},
-        **{"v": "real", "w": "real", "r": "positive", "s": "positive", "k": "integer"},
+        "g": "integer, real, vector -> vector",
+        "Δ": "sequence",
+        "v": "real",
+        "w": "real",
+        "r": "positive",
+        "s": "positive",
+        "k": "integer",
     },
     let={
         "H(t: integer, v: real, σ: vector, h: vector)": "G(t, h) + v*ℓ(t, h) - dot(σ, h)",
@@ -30,13 +37,18 @@ EXACT = PERTURBED.extended(
         "ranges": "forall(i, 1, d, forall(x: vector, y: vector, implies(F(x) and F(y), x[i] - y[i] <= Δ(i))))",
     },
     example={
-        **{"v": "0", "w": "1", "r": "1", "s": "1", "k": "1", "Δ": "fun(i: integer, 1)"},
+        "v": "0",
+        "w": "1",
+        "r": "1",
+        "s": "1",
+        "k": "1",
+        "Δ": "fun(i: integer, 1)",
         "g": "fun(t: integer, v: real, σ: vector, vec(ind(σ[1] + t + v >= 1), j))",
     },
 )
 LEADERS = ("exact member", "exact", "exact measurable")
 RANGES = ("range signs", "ranges")
-STABILITY = {"assuming": (*LEADERS, *RANGES, "lipschitz", "round"), "given": ["v < w"]}
+STABILITY: dict[str, Any] = {"assuming": (*LEADERS, *RANGES, "lipschitz", "round"), "given": ["v < w"]}
 ALL = (*EVERYTHING, *LEADERS, *RANGES)
 
 section = Section("The master bound", EXACT)

@@ -1,11 +1,17 @@
 """A sequence on which FTPL's expected regret on a line is known exactly, and nearly meets √2·LD√T."""
 
-from verify.claims import Section, Setting, have, induction, pointwise, rewriting, termwise, use
+from verify.claims import Section, Setting, have, induction, use
 
 SETTING = Setting(
     vars={
-        **{"n": "integer", "m": "integer", "L": "positive", "D": "positive", "η": "positive", "t": "integer"},
-        **{"slope": "sequence", "f": "integer, vector -> real"},
+        "n": "integer",
+        "m": "integer",
+        "L": "positive",
+        "D": "positive",
+        "η": "positive",
+        "t": "integer",
+        "slope": "sequence",
+        "f": "integer, vector -> real",
     },
     let={
         "T": "2*n + m",
@@ -25,7 +31,12 @@ SETTING = Setting(
     },
     expectation="Eexp(·, σ, η)",
     example={
-        **{"n": "1", "m": "1", "L": "1", "D": "1", "η": "1", "t": "1"},
+        "n": "1",
+        "m": "1",
+        "L": "1",
+        "D": "1",
+        "η": "1",
+        "t": "1",
         "slope": "fun(t: integer, 1 - 2*ind(t == 2))",
         "f": "fun(t: integer, σ: vector, ind(σ[1] >= ind(t == 2)))",
     },

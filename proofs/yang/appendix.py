@@ -1,5 +1,7 @@
 """The appendix: the proofs of Lemmas 1 and 4."""
 
+from typing import Any
+
 from proofs.yang.setting import ORACLE, POINTS, REGULARISED, TWO_POINTS
 from verify.claims import Section, have, induction, pointwise, termwise, use
 
@@ -8,11 +10,13 @@ leader = Section("Appendix: proof of Lemma 1", REGULARISED.extended(vars={"n": "
 # The regulariser keeps the leader at 0 for a round, though 1 is the better action.
 HELD_BACK = {
     **REGULARISED.example,
-    **{"T": "2", "n": "2", "Ω": "fun(g: vector, 3*g[1]/2)"},
+    "T": "2",
+    "n": "2",
+    "Ω": "fun(g: vector, 3*g[1]/2)",
     "f": "fun(t: integer, vec(ind(t == 3), j))",
 }
 FLIPPED = "Ω has the wrong sign: the leader of Eq. 4 minimises the losses plus Ω."
-LATER = {"given": ["2 <= n <= T"], "example": HELD_BACK}
+LATER: dict[str, Any] = {"given": ["2 <= n <= T"], "example": HELD_BACK}
 
 leader.claim(
     "yang/appendix-1-split",

@@ -1,5 +1,7 @@
 """Section 3.1: Theorem 1 and its proof, in one dimension."""
 
+from typing import Any
+
 from proofs.yang.setting import EVERYTHING, ORACLE, SHIFTED, on_a_line, with_added_noise
 from verify.claims import Section, have, pointwise, termwise, use
 
@@ -52,7 +54,12 @@ proof.claim(
     "exp(-1) <= 0.37 and exp(-50/9) <= 0.004",
     assuming=EVERYTHING,
     witness={
-        **{"T": "1", "L": "1", "D": "500", "α": "10", "η": "50", "u": "vec(0, j)"},
+        "T": "1",
+        "L": "1",
+        "D": "500",
+        "α": "10",
+        "η": "50",
+        "u": "vec(0, j)",
         "F": "fun(g: vector, g[1] == -500 or g[1] == -9 or g[1] == 0)",
         "ℓ": "fun(t: integer, g: vector, -g[1])",
         "f": "fun(t: integer, σ: vector, vec(-500 + 491*ind(σ[1] >= ite(t == 1, 1/50, -1)) + 9*ind(σ[1] >= 1/9), j))",
@@ -114,7 +121,7 @@ proof.claim(
     label="Step (a)",
     mark="holds",
 )
-STEP_B = {"assuming": (*ORACLE, "lipschitz", "measurable", "round")}
+STEP_B: dict[str, Any] = {"assuming": (*ORACLE, "lipschitz", "measurable", "round")}
 ADDED_LINE = with_added_noise(LINE)
 proof.claim(
     "yang/step-b-as-printed",

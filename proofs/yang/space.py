@@ -1,5 +1,7 @@
 """Section 3.2: Theorem 2, Lemma 4 and the proof, in any dimension."""
 
+from typing import Any
+
 from proofs.yang.setting import (
     ADDED,
     EVERYTHING,
@@ -17,7 +19,7 @@ theorem = Section("The theorem in any dimension", SHIFTED)
 proof = Section("Proof of Theorem 2", SHIFTED)
 
 BOUND = "E[R(σ)] <= D*(log(d) + 1)/η + 125*L^2*d^2*D*T*η + 2*α*T"
-TUNED = {"assuming": EVERYTHING, "given": ["η == sqrt((log(d) + 1)/(125*L^2*d^2*T))"]}
+TUNED: dict[str, Any] = {"assuming": EVERYTHING, "given": ["η == sqrt((log(d) + 1)/(125*L^2*d^2*T))"]}
 TUNED_RATE = {"η": "sqrt(1/125)"}
 
 theorem.claim(
@@ -55,7 +57,13 @@ theorem.claim(
     "2*sqrt(125*501) < 501",
     **TUNED,
     witness={
-        **{"T": "1", "d": "1", "L": "1", "D": "501", "α": "0", "u": "vec(0, j)", **TUNED_RATE},
+        "T": "1",
+        "d": "1",
+        "L": "1",
+        "D": "501",
+        "α": "0",
+        "u": "vec(0, j)",
+        **TUNED_RATE,
         "F": "fun(g: vector, g[1] == 0 or g[1] == 501)",
         "ℓ": "fun(t: integer, g: vector, g[1])",
         "f": "fun(t: integer, σ: vector, vec(501*ind(σ[1] >= t - 1), j))",
@@ -82,7 +90,7 @@ theorem.claim(
     headline=True,
 )
 
-FIXED = {"vars": {"v": "vector", "w": "vector"}, "example": {"v": "vec(1, j)", "w": "vec(0, j)"}}
+FIXED: dict[str, Any] = {"vars": {"v": "vector", "w": "vector"}, "example": {"v": "vec(1, j)", "w": "vec(0, j)"}}
 FIXED_BOUND = "E[dot(σ, v - w)] <= D*(log(d) + 1)/η"
 theorem.claim(
     "yang/lemma-4-euclidean",
@@ -277,7 +285,13 @@ proof.claim(
     assuming=(*ORACLE, *MEASURABLE),
     setting=ADDED_SHIFTED,
     witness={
-        **{"T": "2", "t": "2", "d": "2", "i": "1", "L": "1", "α": "0", "η": "1"},
+        "T": "2",
+        "t": "2",
+        "d": "2",
+        "i": "1",
+        "L": "1",
+        "α": "0",
+        "η": "1",
         "F": "fun(g: vector, (g[1] == 0 or g[1] == 1) and (g[2] == 0 or g[2] == 1))",
         "ℓ": "fun(t: integer, g: vector, 1 - g[t])",
         "f": "fun(t: integer, σ: vector, vec(ind(σ[j] < ind(j < t)), j))",
@@ -316,14 +330,12 @@ proof.claim(
 # expectation on the event and off it, and p is the event's probability.
 NUMBERS = Setting(
     vars={
-        **{
-            "d": "integer",
-            "L": "positive",
-            "q": "positive",
-            "α": "nonnegative",
-            "D": "nonnegative",
-            "p": "nonnegative",
-        },
+        "d": "integer",
+        "L": "positive",
+        "q": "positive",
+        "α": "nonnegative",
+        "D": "nonnegative",
+        "p": "nonnegative",
         **dict.fromkeys(("low", "low_on", "low_off", "high_on", "high_off"), "real"),
         **dict.fromkeys(("jump_on", "jump_off", "move_on", "move_off"), "nonnegative"),
     },
@@ -336,7 +348,14 @@ NUMBERS = Setting(
         "Eq. 28": "low_off >= high_off - move_off/(10*d) - 2*α/(100*L*d)*(1 - p)",
     },
     example={
-        **{"d": "2", "L": "1", "q": "1/2", "α": "100", "D": "1", "p": "1", "low": "0", "low_on": "0"},
+        "d": "2",
+        "L": "1",
+        "q": "1/2",
+        "α": "100",
+        "D": "1",
+        "p": "1",
+        "low": "0",
+        "low_on": "0",
         **dict.fromkeys(("low_off", "high_on", "high_off", "jump_on", "jump_off", "move_on", "move_off"), "0"),
     },
 )

@@ -1,5 +1,7 @@
 """Definition 1 and Lemmas 2 and 3: how the oracle's answer moves with the noise."""
 
+from typing import Any
+
 from proofs.yang.setting import ADDED, ORACLE, PERTURBED
 from verify.claims import Section, have, use
 
@@ -8,8 +10,8 @@ section = Section("Monotonicity and stability", PERTURBED)
 MONOTONE = "f(t, σ + c*unit(i))[i] >= f(t, σ)[i] - 2*α/c"
 STABLE = "fmin(t, i, σ + 100*L*d*unit(i)) >= fmax(t, i, σ) - jump(t, i, σ)/10 - 3*α/(100*L*d)"
 EVENT = "move(t, σ) <= 10*d*jump(t, i, σ)"
-LEMMA_2 = {"assuming": (*ORACLE, "coordinate"), "given": ["1 <= t <= T + 1"]}
-LEMMA_3 = {"assuming": (*ORACLE, "lipschitz", "round", "coordinate"), "given": [EVENT]}
+LEMMA_2: dict[str, Any] = {"assuming": (*ORACLE, "coordinate"), "given": ["1 <= t <= T + 1"]}
+LEMMA_3: dict[str, Any] = {"assuming": (*ORACLE, "lipschitz", "round", "coordinate"), "given": [EVENT]}
 WRONG_SIGN = "With the perturbation added, as in Eq. 6, more noise pushes the leader down and not up."
 
 section.claim(

@@ -9,11 +9,12 @@ from verify.kernel.normal import instance, normal, polynomial
 from verify.kernel.polynomials import constant_value
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.substitution import body_at
-from verify.language.terms import FORMULA, TRUE, Term, conjunction, eq, make, number, variable
-from verify.search.budget import remaining
+from verify.language.terms import FALSE, FORMULA, TRUE, Term, conjunction, eq, make, number, variable
+from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.derived import assumptions, detach, unused_variable
 from verify.search.ground import ground
 from verify.search.instances import with_instances
+from verify.search.points.cases import inward
 from verify.search.portfolio import by_any_method
 from verify.search.tameness import prove_tame
 
@@ -67,6 +68,12 @@ def introduce(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
             return case
         case "forall" | "every":
             return for_arbitrary(goal, facts, lambda rest, _: introduce(rest, facts, method))
+        case "not" if goal.args[0].op in ("not", "implies", "or", "and") and goal is not FALSE:
+            return rules.logic(goal, [introduce(inward(goal), facts, method)])
+        case "or" if not goal.free and not facts:
+            for option in (option for option in goal.args if evaluated(~option) is None):
+                with suppress(NoProof), time_limit(remaining() / 2):
+                    return rules.logic(goal, [introduce(option, facts, method)])
         case "tame":
             return prove_tame(goal, facts)
     return method(goal, facts)

@@ -14,10 +14,10 @@ Case = tuple[Term, ...]
 
 def conditions(formulas: Iterable[Term]) -> Case:
     """The conjuncts, in order, with negations and bounded foralls moved inward."""
-    return tuple(dict.fromkeys(part for formula in formulas for part in _conjuncts(_inward(formula))))
+    return tuple(dict.fromkeys(part for formula in formulas for part in _conjuncts(inward(formula))))
 
 
-def _inward(formula: Term) -> Term:
+def inward(formula: Term) -> Term:
     """The same formula with no `not` or `implies` on top, except before a forall."""
     if formula.op == "implies":
         return make("or", ~formula.args[0], formula.args[1])
@@ -28,7 +28,7 @@ def _inward(formula: Term) -> Term:
         return make(_OPPOSITES[op], *args)
     if op in ("and", "or") and args:
         return make("or" if op == "and" else "and", *(~arg for arg in args))
-    return make("and", args[0], ~args[1]) if op == "implies" else _inward(args[0]) if op == "not" else formula
+    return make("and", args[0], ~args[1]) if op == "implies" else inward(args[0]) if op == "not" else formula
 
 
 def _conjuncts(formula: Term) -> Case:

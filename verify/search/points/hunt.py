@@ -124,9 +124,8 @@ class Hunt:
 
     def __init__(self, formula: Term, variables: Sequence[Term], *, seed: int, aimed: bool = True) -> None:
         self.variables = variables
-        self.chases = [
-            _Chase(case, seed, aimed=aimed) for case in cases(formula) if is_evaluable(*case) and FALSE not in case
-        ]
+        readable = [case for case in cases(formula) if is_evaluable(*case) and FALSE not in case]
+        self.chases = [_Chase(case, seed, aimed=aimed) for case in readable]
         self.applies = bool(self.chases) and all(map(is_evaluable, variables))
         self.rounds = 0
 

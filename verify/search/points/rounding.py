@@ -170,7 +170,7 @@ def exact_values(point: Point) -> dict[Key, Term]:
 
 
 def _integer(value: arb) -> Term:
-    if not value != 0 or magnitude(value) < 20:
+    if value.contains(0) or magnitude(value) < 20:
         return number(whole(value))
     short = decimals(value, 12)[0]
     return short if abs(value) > 1e90 or _folded(short).value == whole(value) else number(whole(value))

@@ -28,7 +28,7 @@ def scientific(digits: int, exponent: int) -> Term:
 
 def decimals(value: arb, digits: int) -> list[Term]:
     """The two neighbours with so many significant digits, the nearer first."""
-    if not value != 0:
+    if value.contains(0):
         return [number(0)]
     exponent = magnitude(value) - digits + 1
     scaled = (value / arb(10) ** exponent).mid()

@@ -80,9 +80,11 @@ class Point(World):
             return (INVALID, 0) if self.tied and self.extreme else (HIT, 0)
         op, (left, right) = space.target.op, (number(side)(scope) for side in space.target.args)
         gap = left - right if op in ("ge", "gt") else right - left
-        if not gap != _0:
+        if not gap.is_finite():
+            raise Undefined
+        if gap.contains(_0):
             self.on_tie = not gap.is_exact()
-            holds = op in ("le", "ge", "eq") and gap.is_finite() and not (self.on_tie and self.extreme)
+            holds = op in ("le", "ge", "eq") and not (self.on_tie and self.extreme)
             return (HIT, 0) if holds else (NEAR, math.inf)
         if op == "ne" or (op != "eq" and gap > _0):
             return HIT, 0

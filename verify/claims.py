@@ -229,6 +229,7 @@ class Check:
 class Curve:
     label: str
     points: Sequence[tuple[float, float]]
+    colour: int = 0  # the page has four
     dashed: bool = False
     marked: bool = False  # with a dot at each point
 

@@ -9,6 +9,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.terms import BINDERS, FORMULA, VECTOR, Operand, Term
 from verify.search.budget import NoProof
 from verify.search.derived import lemma
+from verify.search.roots import power_facts
 
 
 @cache
@@ -48,6 +49,9 @@ def defining_facts(atom: Term) -> list[Theorem]:
             return [lemma("reciprocal", x=args[1]), *available("reciprocal-sign", x=args[1])]
         case "sqrt":
             return [lemma("sqrt", x=args[0]), *available("sqrt-positive", x=args[0])]
+        case "rpow" if args[1].op == "num":
+            with suppress(NoProof):
+                return power_facts(args[0], args[1].value)
         case "exp":
             return [lemma("exp-tangent", x=args[0]), *available("exp-positive", x=args[0])]
         case "log":

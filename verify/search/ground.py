@@ -17,6 +17,7 @@ from verify.search import products
 from verify.search.atoms import atoms, defining_facts
 from verify.search.budget import NoProof, tick
 from verify.search.derived import congruence, detach, lemma, slack_polynomial
+from verify.search.nonlinear import closers as nonlinear
 from verify.search.simplex import NOUGHT, Bound, Simplex
 
 MAX_INTEGER_SPLITS = 12
@@ -235,7 +236,20 @@ def by_products(leaf: Leaf) -> Theorem | None:
     return products.refute(leaf.literals)
 
 
-def ground(goal: Term, facts: Sequence[Theorem], *, closers: Sequence[Closer] = (by_products,)) -> Theorem:
+def by_elimination(leaf: Leaf) -> Theorem | None:
+    return nonlinear.quickly(leaf.literals)
+
+
+def by_any_algebra(leaf: Leaf) -> Theorem | Term | None:
+    return nonlinear.thoroughly(leaf.literals) or nonlinear.integer_split(leaf.literals)
+
+
+# The first takes milliseconds, also to fail. The second includes it, and may use all the time that is left.
+CHEAP: tuple[Closer, ...] = (by_elimination,)
+THOROUGH: tuple[Closer, ...] = (by_any_algebra,)
+
+
+def ground(goal: Term, facts: Sequence[Theorem], *, closers: Sequence[Closer] = CHEAP) -> Theorem:
     """The goal from the facts. With `closers=()` the arithmetic is linear. Raises `NoProof`."""
     denial = negation(normal(goal))
     search = _Search(closers)

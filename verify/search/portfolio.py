@@ -28,8 +28,9 @@ class Approach:
 
 
 PORTFOLIO = (
-    Approach("case splits, linear arithmetic and products of facts", "prove:by_arithmetic"),
+    Approach("case splits, linear arithmetic and elimination of variables", "prove:by_arithmetic"),
     Approach("comparison under the expectation", "lifting:by_bodies", needs=("Eexp", "Elap")),
+    Approach("sums of squares, subdivision and integer splits", "prove:by_hard_algebra"),
 )
 
 _logs: list[list[str]] = []

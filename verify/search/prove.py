@@ -12,7 +12,7 @@ from verify.language.substitution import body_at
 from verify.language.terms import FALSE, FORMULA, TRUE, Term, conjunction, eq, make, number, variable
 from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.derived import assumptions, detach, unused_variable
-from verify.search.ground import ground
+from verify.search.ground import THOROUGH, ground
 from verify.search.instances import with_instances
 from verify.search.points.cases import inward
 from verify.search.portfolio import by_any_method
@@ -102,6 +102,10 @@ def _by_enumeration(goal: Term, facts: Sequence[Theorem], method: Method) -> The
 
 def by_arithmetic(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return ground(goal, with_instances(goal, facts))
+
+
+def by_hard_algebra(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    return ground(goal, with_instances(goal, facts), closers=THOROUGH)
 
 
 def prove(goal: Term, facts: Sequence[Theorem] = ()) -> Theorem:

@@ -1,0 +1,1 @@
+"""Contradictions among polynomial facts, by elimination, subdivision and sums of squares."""

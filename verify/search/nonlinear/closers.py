@@ -1,0 +1,107 @@
+"""The nonlinear methods in order of cost. Each takes comparisons, and gives a proof of `false` if it finds one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+
+from flint import fmpq
+
+from verify.kernel import rules
+from verify.kernel.intervals import Enclosure, Undecided
+from verify.kernel.theorem import Rejected, Theorem
+from verify.language.terms import INTEGER, Term, TooLarge, number
+from verify.search import products
+from verify.search.budget import OutOfTime, remaining, tick, time_limit
+from verify.search.nonlinear.facts import Fact, Ring
+from verify.search.nonlinear.solver import Satisfiable, Solver, Stuck
+from verify.search.nonlinear.system import System
+
+CHEAP_WORK = 20_000
+_THOROUGH_WORK = 150_000
+_RESTARTS = 12
+_DIGITS = 12  # of the bounds on a constant such as e or log(2)
+_LONGEST_ATTEMPT = 20.0  # seconds, where no time limit is set
+
+
+@cache
+def _enclosure(constant: Term) -> tuple[Theorem, ...]:
+    with suppress(Undecided, Rejected):
+        lo, hi = Enclosure({}, 64).value(constant)
+        step = fmpq(10) ** (len(str(abs(hi.p))) - len(str(hi.q)) - _DIGITS)
+        below, above = number((lo / step).floor() * step), number((hi / step).ceil() * step)
+        return rules.enclose(constant >= below), rules.enclose(constant <= above)
+    return ()
+
+
+def _problem(literals: Sequence[Theorem]) -> tuple[Ring, list[Fact]]:
+    ring, facts = Ring.reading(literals)
+    constants = [term for term in ring.terms if not term.free and term.op not in ("num", "div")]
+    return ring, facts + [ring.given(bound) for term in constants for bound in _enclosure(term)]
+
+
+def _run(solver: Solver, ring: Ring, facts: list[Fact]) -> Theorem | None:
+    with suppress(Stuck, TooLarge):
+        return solver.refute(ring, facts).theorem()
+    return None
+
+
+def quickly(literals: Sequence[Theorem]) -> Theorem | None:
+    with suppress(Satisfiable):
+        return _run(Solver(CHEAP_WORK), *_problem(literals)) or products.refute(literals)
+    return None
+
+
+def _squares(extra_degrees: Sequence[int], system: System) -> Fact | None:
+    from verify.search.nonlinear.squares import by_squares
+
+    return by_squares(system, extra_degrees)
+
+
+def _attempts(ring: Ring, facts: list[Fact]) -> Iterator[Callable[[], Theorem | None]]:
+    from verify.search.nonlinear.oracle import Oracle
+
+    def on_core() -> Theorem | None:
+        oracle = Oracle(ring)
+        if oracle.solution(facts) is not None:
+            raise Satisfiable
+        core = oracle.core(facts) or facts
+        if len(core) < len(facts):
+            facts[:] = core
+            with suppress(Satisfiable):
+                return _run(Solver(_THOROUGH_WORK), ring, facts)
+        return None
+
+    low, high = partial(_squares, (0, 1)), partial(_squares, (2, 3, 4))
+    yield partial(_run, Solver(_THOROUGH_WORK / 3, ordering=True), ring, facts)
+    yield partial(_run, Solver(_THOROUGH_WORK, helper=low, equations_only=True), ring, facts)
+    yield on_core
+    yield partial(_run, Solver(_THOROUGH_WORK, helper=low), ring, facts)
+    yield partial(_run, Solver(_THOROUGH_WORK, helper=high, equations_only=True), ring, facts)
+    yield partial(_run, Solver(_THOROUGH_WORK, helper=high, ordering=True), ring, facts)
+    for seed in range(1, _RESTARTS):
+        yield partial(_run, Solver(_THOROUGH_WORK * seed / 3, seed=seed, ordering=seed % 2 == 0), ring, facts)
+
+
+def thoroughly(literals: Sequence[Theorem]) -> Theorem | None:
+    ring, facts = _problem(literals)
+    with suppress(Satisfiable):
+        if found := _run(Solver(CHEAP_WORK), ring, facts) or products.refute(literals):
+            return found
+        for attempt in _attempts(ring, facts):
+            tick()
+            with suppress(OutOfTime), time_limit(min(remaining() / 2, _LONGEST_ATTEMPT)):
+                if found := attempt():
+                    return found
+    return None
+
+
+def integer_split(literals: Sequence[Theorem]) -> Term | None:
+    """A case split that rules out a solution in which some integer is a fraction."""
+    ring, facts = _problem(literals)
+    if not any(term.sort == INTEGER and term.free for term in ring.terms):
+        return None
+    from verify.search.nonlinear.oracle import Oracle
+
+    oracle = Oracle(ring)
+    solution = oracle.solution(facts)
+    return None if solution is None else oracle.integer_split(solution)

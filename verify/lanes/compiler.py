@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from flint import arb
 
+from verify.lanes.values import Unreadable, Value, Vector, key
 from verify.language.substitution import body_at, fresh
 from verify.language.terms import COMPARISONS, INTEGER, VECTOR, Term, free_variables, make, subterms, variable
-from verify.lanes.values import Unreadable, Value, Vector, key
 
 if TYPE_CHECKING:
     from verify.lanes.scene import Scene

@@ -1,4 +1,4 @@
-"""The discrete lane: z3 decides a claim's own term on a finite grid, for all values of whatever the grid leaves open."""
+"""The discrete lane: z3 decides a claim's own term on a finite grid, for all values that the grid leaves open."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -8,12 +8,12 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.language.terms import FORMULA, INTEGER, VECTOR, Term
 from verify.lanes import symbolic
 from verify.lanes.compiler import Code
 from verify.lanes.scene import Instance, Scene
 from verify.lanes.symbolic import Axes, Choice, Monomial, Piecewise, Polynomial
 from verify.lanes.values import Unreadable, Value, Vector, of_sort
+from verify.language.terms import FORMULA, INTEGER, VECTOR, Term
 
 _SMT_RELATIONS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "=", "ne": "distinct"}
 
@@ -122,6 +122,9 @@ class Encoding(Scene):
 
     def rounds(self, span: range) -> Sequence[int]:
         return [index for index in span if self._mentioned is None or index not in self._exempt]
+
+    def sample(self, values: list[Value]) -> list[Value]:
+        return values
 
     def _guards(self, axes: Axes) -> list[str]:
         return [_joined("and", options, "true") for options in product(*(choice.options for choice in axes))]

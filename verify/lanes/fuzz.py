@@ -1,9 +1,10 @@
 """The fuzz lane: a claim's own term, evaluated exactly on cases that Hypothesis generates."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 from unittest.mock import patch
 
@@ -23,6 +24,7 @@ __all__ = ["Finite", "Instance", "Sampled", "about", "fuzz", "fuzz_check"]
 SHRINKING_STEPS = 400
 
 Model = Callable[[strategies.DrawFn], Instance]
+Models = Model | Mapping[Model, int]
 
 
 class _Fault(Exception):
@@ -84,9 +86,7 @@ class _Tally:
         }
 
 
-def _explore(claim: Claim, model: Model, cases: int, seed: int, premises: Collection[str]) -> _Tally:
-    tally = _Tally()
-
+def _explore(claim: Claim, model: Model, cases: int, seed: int, premises: Collection[str], tally: _Tally) -> None:
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=cases,
@@ -106,17 +106,20 @@ def _explore(claim: Claim, model: Model, cases: int, seed: int, premises: Collec
     no_constants = patch.object(providers, "_get_local_constants", providers.Constants)  # type: ignore[attr-defined]
     with no_constants, suppress(_Fault, _ShrunkEnough, Unsatisfiable):
         run()
-    return tally
 
 
-def fuzz(claim: Claim, model: Model, *, cases: int = 1000, seed: int = 0, premises: Collection[str] = ()) -> Outcome:
+def fuzz(claim: Claim, model: Models, *, cases: int = 1000, seed: int = 0, premises: Collection[str] = ()) -> Outcome:
     """Evaluate the claim until `cases` instances have met its premise, or one is a counterexample.
 
     `model(draw)` builds an `Instance`. It must meet the hypotheses that the claim takes by name from its setting, but
-    for those in `premises`, which select cases as the claim's own givens do.
+    for those in `premises`, which select cases as the claim's own givens do. Several models, each with a
+    weight, share out the cases; one model that picks among them would leave some out on some seeds.
     """
+    tally, weights = _Tally(), model if isinstance(model, Mapping) else {model: 1}
     try:
-        tally = _explore(claim, model, cases, seed, premises)
+        for each, weight in weights.items():
+            if tally.fault is None:
+                _explore(claim, each, ceil(cases * weight / sum(weights.values())), seed, premises, tally)
     except Unreadable as reason:
         return not_applicable(reason)
     details, met = tally.details(seed), tally.kinds.total()
@@ -125,12 +128,14 @@ def fuzz(claim: Claim, model: Model, *, cases: int = 1000, seed: int = 0, premis
     counts = f"{tally.cases:,} cases, of which {met:,} met the premise"
     if claim.expect in ("refuted", "ill-defined"):
         return Outcome("failed", f"no counterexample in {counts}", details)
+    if tally.undecided == met > 0:
+        return not_applicable("in every case the two sides are too close to compare")
     if met < cases:
         return Outcome("failed", f"{counts}; {cases:,} are needed", details)
     slack = f"; least slack {details['least slack']}" if tally.least else ""
     return Outcome("passed", counts + slack, details)
 
 
-def fuzz_check(claim: str, model: Model, *, cases: int = 1000, premises: Collection[str] = ()) -> Check:
+def fuzz_check(claim: str, model: Models, *, cases: int = 1000, premises: Collection[str] = ()) -> Check:
     """`fuzz` for the claim with this id, as an entry of `CHECKS`."""
     return Check("fuzz", claim, lambda found, _, seed: fuzz(found, model, cases=cases, seed=seed, premises=premises))

@@ -9,15 +9,18 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from verify.language.terms import INTEGER, Term
 from verify.lanes.compiler import Code, compiled
 from verify.lanes.values import Finite, Undefined, Unreadable, Value, Vector, number, of_sort, plain, vector, written
+from verify.language.terms import INTEGER, Term
 
 # A hypothesis about more rounds than this is tried at both ends and at the rounds that the claim mentions.
 ROUNDS_TRIED = 6
+VALUES_TRIED = 4
 _ENTRIES_SHOWN = 24
+_PRECISE = 1e-6
+_WEAK = ("le", "ge", "eq")  # what holds of balls that overlap, which count as equal
 
-RELATIONS = {name: getattr(operator, name) for name in ("le", "lt", "ge", "gt", "eq", "ne")}
+_RELATIONS = {name: getattr(operator, name) for name in ("le", "lt", "ge", "gt", "eq", "ne")}
 
 # From "Eexp" or "Elap", the body as a function of the noise, and the rate, to a number or an `about(…)`.
 Expectation: TypeAlias = Callable[[str, Callable[[Any], Any], float], Any]
@@ -36,7 +39,7 @@ class Instance:
     kind: str = ""  # reports count the cases of each kind
     description: str = ""
     expectation: Expectation | None = None
-    # Where to try a hypothesis about every real or vector, by sort, if the claim itself calls for no value.
+    # By sort, more values at which to try a hypothesis about every real or every vector.
     probes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
@@ -63,8 +66,10 @@ class Scene:
         self.sets: dict[Term, Finite] = {}
         self.calls: dict[Term, dict[tuple[Value, ...], Value]] = {}
         self.totals: dict[tuple[object, ...], list[Value]] = {}
+        self.first: Margin | None = None
         self.least: Margin | None = None
-        self.undecided = False  # whether two balls were too close to compare
+        self.guessed = False  # whether a result rests on two balls that overlap
+        self.is_vague = False  # whether an inequality held only in that its wide balls overlap
         self._mentioned: dict[Term, list[tuple[Value, ...]]] | None = None
         self._rounds: list[int] = []
         self.variables = list(variables)
@@ -91,7 +96,7 @@ class Scene:
 
     def test(self, formula: Term) -> Value:
         """The formula's value. `least` is then its closest comparison, or the one that fails."""
-        self.least, self.undecided = None, False
+        self.first, self.least, self.guessed, self.is_vague = None, None, False, False
         return compiled(formula, True)(self)
 
     def turn_to_hypotheses(self) -> None:
@@ -107,16 +112,19 @@ class Scene:
         inner = [index for index in self._rounds if index in span[1:-1]]
         return [span[0], *_spread(inner, ROUNDS_TRIED - 2), span[-1]]
 
+    def sample(self, values: list[Value]) -> list[Value]:
+        return _spread(values, VALUES_TRIED)
+
     def domain(self, bound: Term, guards: list[Term], slots: list[tuple[Term, int]], spine: bool) -> Sequence[Value]:
         sets = [self.sets[guard] for guard in guards if guard in self.sets]
         if sets and sets[0].complete:
             return sets[0].members
         if not spine or self._mentioned is None:
             raise Unreadable(f"{bound.name} ranges over infinitely many values")
-        met = list(dict.fromkeys(row[place] for name, place in slots for row in self._mentioned[name]))
+        met = self.sample(list(dict.fromkeys(row[place] for name, place in slots for row in self._mentioned[name])))
         if sets:
-            return list(dict.fromkeys([*sets[0].members, *_spread(met, ROUNDS_TRIED)]))
-        return met or [of_sort(probe, bound.sort) for probe in self.instance.probes.get(bound.sort, ())]
+            return list(dict.fromkeys([*sets[0].members, *met]))
+        return [*met, *(of_sort(probe, bound.sort) for probe in self.instance.probes.get(bound.sort, ()))]
 
     def apply(self, symbol: Term, arguments: tuple[Value, ...]) -> Value:
         calls = self.calls[symbol]
@@ -152,17 +160,22 @@ class Scene:
         return arb(x) ** y if op == "rpow" else getattr(arb(x), op)()
 
     def compare(self, op: str, left: Value, right: Value) -> Value:
-        if (type(left) is arb or type(right) is arb) and not (left < right or left > right or left == right):
-            self.undecided = True
-            return op in ("le", "ge", "eq")  # balls that overlap count as equal
-        return RELATIONS[op](left, right)
+        if _overlap(left, right):
+            self.guessed = True
+            return op in _WEAK
+        return _RELATIONS[op](left, right)
 
     def measure(self, op: str, left: Value, right: Value) -> Value:
-        holds = self.compare(op, left, right)
-        if not holds or (self._mentioned is None and op not in ("eq", "ne")):
+        """A comparison on the spine. Sides that agree up to round-off are equal, and no guess."""
+        is_tie = op in _WEAK and _overlap(left, right)
+        self.is_vague |= is_tie and (left - right).rad() > _PRECISE * (1 + abs(left))
+        holds = is_tie or self.compare(op, left, right)
+        if not holds or self._mentioned is None:
             slack = right - left if op in ("le", "lt") else left - right if op in ("ge", "gt") else -abs(left - right)
-            if not holds or self.least is None or slack < self.least.slack:
-                self.least = Margin(slack, op, left, right)
+            margin = Margin(0 if is_tie else slack, op, left, right)
+            self.first = self.first or margin
+            if not holds or (op not in ("eq", "ne") and (self.least is None or margin.slack < self.least.slack)):
+                self.least = margin
         return holds
 
     def all_of(self, parts: Iterable[Value]) -> Value:
@@ -197,6 +210,10 @@ def python_value(closed: Term, dimension: int) -> Any:
     if not parameters:
         return plain(value)
     return lambda *arguments: plain(value(tuple(map(of_sort, arguments, parameters))))
+
+
+def _overlap(left: Value, right: Value) -> bool:
+    return (type(left) is arb or type(right) is arb) and not (left < right or left > right or left == right)
 
 
 def _spread(values: list[Value], count: int) -> list[Value]:

@@ -7,10 +7,10 @@ from itertools import zip_longest
 from typing import Any
 
 from verify.claims import Claim, Outcome
-from verify.language.terms import Term, subterms
-from verify.language.text import text
 from verify.lanes.scene import Instance, Margin, Scene
 from verify.lanes.values import Undefined
+from verify.language.terms import Term, subterms
+from verify.language.text import text
 
 HOLDS, FALSE, BROKEN, UNDEFINED, OUTSIDE, UNDECIDED = (
     "holds",
@@ -26,8 +26,9 @@ HOLDS, FALSE, BROKEN, UNDEFINED, OUTSIDE, UNDECIDED = (
 class Trial:
     result: str
     scene: Scene
-    margin: Margin | None = None
+    margin: Margin | None = None  # the closest comparison, or the one that fails
     cause: str = ""  # the hypothesis that fails, or the term that is undefined
+    leading: Margin | None = None  # the conclusion's first comparison
 
     @property
     def is_fault(self) -> bool:
@@ -89,8 +90,11 @@ def try_claim(claim: Claim, instance: Instance, *, premises: Collection[str] = (
 
 def _first_failure(scene: Scene, hypotheses: list[tuple[str, Term]], promised: list[tuple[str, Term]]) -> Trial | None:
     for name, given in hypotheses:
-        if not scene.test(given):
-            return Trial(BROKEN if (name, given) in promised else OUTSIDE, scene, scene.least, name or _brief(given))
+        if (name, given) in promised:
+            if not scene.test(given):
+                return Trial(BROKEN, scene, scene.least, f"`{name}`")
+        elif not scene.evaluate(given):
+            return Trial(OUTSIDE, scene, cause=_brief(given))
     return None
 
 
@@ -102,7 +106,8 @@ def _brief(formula: Term) -> str:
 
 def _conclude(scene: Scene, show: Term) -> Trial:
     holds = scene.test(show)
-    return Trial(UNDECIDED if scene.undecided else HOLDS if holds else FALSE, scene, scene.least)
+    is_open = scene.guessed or (holds and scene.is_vague)
+    return Trial(UNDECIDED if is_open else HOLDS if holds else FALSE, scene, scene.least, leading=scene.first)
 
 
 def not_applicable(reason: object) -> Outcome:

@@ -15,6 +15,7 @@ from flint import arb, fmpq
 from verify.language.terms import FORMULA, VECTOR
 
 Value: TypeAlias = Any
+ROUND_OFF = 1e-11
 
 
 class Unreadable(Exception):
@@ -90,9 +91,9 @@ def number(value: Any) -> Value:
     return value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator)
 
 
-def about(centre: float, radius: float) -> arb:
-    """A number that is known only to lie within `radius` of `centre`."""
-    return arb(float(centre), float(radius))
+def about(centre: float, radius: float | None = None) -> arb:
+    """A number that is known only to lie within `radius` of `centre`; by default, a float with its round-off."""
+    return arb(float(centre), ROUND_OFF * abs(float(centre)) if radius is None else float(radius))
 
 
 def vector(value: Any) -> Vector:

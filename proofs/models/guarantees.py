@@ -1,0 +1,76 @@
+"""`ftpl`'s rates and bounds against the terms of the theorems that they cite, so that the two cannot drift apart."""
+
+from collections.abc import Iterator, Mapping
+from math import isclose
+from typing import Any
+
+import ftpl
+from ftpl import tunings
+from proofs.models.catalogue import EVERY_ENTRY, Entry
+from verify.claims import Claim, Outcome
+from verify.lanes.runs import Instance, about, right_side, unmet_hypothesis
+
+HORIZONS = (1, 7, 1000, 10**7)
+TOLERANCE = 1e-10
+# The master bound holds for every k, and `ftpl` uses its limit.
+MANY_PIECES = 10**15
+
+
+def tuned(entry: Entry, horizon: int, rate: float) -> dict[str, Any]:
+    """A theorem's numbers, where s is the one that `ftpl` would trade by."""
+    symbols = {**entry.symbols, "T": horizon, "η": about(rate), "k": MANY_PIECES}
+    if "α" in symbols:
+        symbols["s"] = tunings.evaluate(tunings.best_trade, {**entry.actions.numbers, "T": horizon}) or 1e-13
+    return symbols
+
+
+def _bound(claim: Claim, symbols: Mapping[str, Any]) -> float:
+    return float(right_side(claim, Instance(symbols, symbols["d"])))
+
+
+def _disagreements(claim: Claim, entry: Entry, horizon: int) -> Iterator[str]:
+    given, best = ftpl.guarantee(entry.actions, horizon, theorem=claim.id), ftpl.guarantee(entry.actions, horizon)
+    symbols, declared = tuned(entry, horizon, given.rate), claim.vars or {}
+    if "d" not in declared and symbols["d"] > 1:
+        yield "the theorem is about one dimension"
+    if unmet := unmet_hypothesis(claim, Instance(symbols, symbols["d"])):
+        yield f"at ftpl's rate of {given.rate:.10g}, the hypothesis {unmet} fails"
+    proved = _bound(claim, symbols)
+    if not isclose(given.bound, proved, rel_tol=TOLERANCE):
+        yield f"ftpl's bound is {given.bound:.12g}, and at its rate the theorem gives {proved:.12g}"
+    for name, factor in [(name, factor) for name in ("η", "s") if name in declared for factor in (0.999, 1.001)]:
+        if _bound(claim, {**symbols, name: symbols[name] * factor}) < proved * (1 - TOLERANCE):
+            yield f"ftpl's {name} is not the best for this theorem"
+    if best.bound > given.bound or (best.theorem == claim.id and best != given):
+        yield f"ftpl's default is {best}, where this theorem gives {given}"
+    if ftpl.Learner(entry.actions, horizon).rate != best.rate:
+        yield "a Learner does not use the guarantee's rate"
+
+
+def _anytime_disagreements(claim: Claim, entry: Entry, horizon: int) -> Iterator[str]:
+    def epoch(k: int) -> ftpl.Guarantee:
+        return ftpl.guarantee(entry.actions, 2**k, theorem=known.theorem)
+
+    known, given = (ftpl.guarantee(entry.actions, horizon, anytime=anytime) for anytime in (False, True))
+    last = horizon.bit_length() - 1
+    bounds = dict.fromkeys(("r", "b"), lambda k: about(epoch(k).bound))
+    symbols = {"d": 1, "K": last, "B": about(known.bound), **bounds}
+    if unmet := unmet_hypothesis(claim, Instance(symbols)):
+        yield f"the hypothesis {unmet} fails"
+    if not isclose(given.bound, proved := _bound(claim, symbols), rel_tol=TOLERANCE):
+        yield f"ftpl's bound is {given.bound:.12g}, and the theorem gives {proved:.12g}"
+    if (given.theorem, given.rate) != (claim.id, epoch(last).rate):
+        yield f"{given} is not tuned for its last epoch"
+
+
+def check_guarantee(claim: Claim, _: Mapping[str, Claim], seed: int) -> Outcome:
+    is_anytime = claim.id not in tunings.TUNINGS
+    entries = [entry for entry in EVERY_ENTRY if is_anytime or entry.is_covered_by(claim.id)]
+    details = {"action sets": [repr(entry.actions) for entry in entries], "horizons": HORIZONS, "tolerance": TOLERANCE}
+    for entry, horizon in ((entry, horizon) for entry in entries for horizon in HORIZONS):
+        for fault in (_anytime_disagreements if is_anytime else _disagreements)(claim, entry, horizon):
+            return Outcome("failed", f"on {entry.actions!r} with T = {horizon:,}: {fault}", details)
+    if not entries:
+        return Outcome("failed", "ftpl applies this theorem to no action set", details)
+    summary = f"ftpl's rate and bound are this theorem's, on {len(entries)} action sets at {len(HORIZONS)} horizons"
+    return Outcome("passed", summary, details)

@@ -51,13 +51,13 @@ class Line:
         """For each round's row of `cumulative` and each of that round's `tilts`, the index of the leader."""
         edges = self.edges(self.arrange(cumulative))
         bounds = edges.row.searchsorted(np.arange(len(tilts) + 1))
-        choices = np.empty(tilts.shape, int)
-        for t, falls in enumerate(-tilts):
-            own = slice(bounds[t], bounds[t + 1])
-            vertices = np.append(0, edges.right[own])
+        falling = np.empty(tilts.shape, int)  # how many of its row's edges each tilt makes fall
+        for t, limits in enumerate(-tilts):
+            slopes = edges.slope[bounds[t] : bounds[t + 1]]
             # Searching a long hull is faster in order.
-            order = falls.argsort() if len(vertices) > 32 else slice(None)
-            choices[t, order] = vertices[edges.slope[own].searchsorted(falls[order])]
+            order = limits.argsort() if len(slopes) > 32 else slice(None)
+            falling[t][order] = slopes.searchsorted(limits[order])
+        choices: Array = edges.right.take(falling + (bounds[:-1, None] - 1)) * (falling > 0)
         return choices if self._in_order else self.index[choices]
 
     def expected_losses(self, cumulative: Array, losses: Array, noise: Exponential, rate: float) -> Array:

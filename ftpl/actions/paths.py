@@ -55,8 +55,8 @@ def _ways_out(edges: list[tuple[Hashable, Hashable]], source: Hashable, target: 
 
 
 def _first_least(options: Array, least: Array, out: Array) -> None:
-    """The argmin along the first axis, which NumPy's own is slow to find when that axis is short."""
-    if len(options) > 8:
+    """The argmin along the first axis. NumPy's own is slow when that axis is short and the others are long."""
+    if len(options) > 8 or least.size < 128:
         out[...] = options.argmin(axis=0)
         return
     out[...] = behind = options[0] != least

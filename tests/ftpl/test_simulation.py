@@ -56,6 +56,14 @@ def test_a_seed_gives_one_result_on_any_number_of_threads(short_stretches):
     assert len({*one.regret, *other.regret}) == 60
 
 
+@pytest.mark.parametrize("width", [3, 300])
+def test_running_totals_carry_over_between_stretches(width):
+    losses = np.random.default_rng(0).random((11, width))
+    stretches = list(base.running_totals(losses, 4))
+    assert (np.vstack([totals[1:] for totals, _ in stretches]) == losses.cumsum(axis=0)).all()
+    assert np.vstack([totals[:-1] + rows for totals, rows in stretches]) == pytest.approx(losses.cumsum(axis=0))
+
+
 def test_noise_is_fresh_in_every_round_unless_drawn_once(short_stretches):
     experts, losses = ftpl.Experts(2), np.zeros((201, 2))
     assert ftpl.simulate(experts, losses, runs=50, rng=0).switches.mean() == pytest.approx(100, abs=4)

@@ -44,11 +44,11 @@ def test_every_answer_of_a_game_is_within_alpha(upper, alpha, rounds):
 
 
 @pytest.mark.parametrize("budget", [20_000, 10**6])
-def test_a_batch_is_within_alpha_even_when_it_must_be_split_and_cells_forgotten(budget):
-    box, rng = ftpl.Box([0, 0], [1, 1], lipschitz=1, alpha=0.01, budget=budget), np.random.default_rng(1)
+def test_a_batch_is_within_alpha_even_when_it_must_be_split(budget):
+    box, rng = ftpl.Box([0, 0], [1, 1], lipschitz=1, alpha=0.05, budget=budget), np.random.default_rng(1)
     centres, noises = rng.random((9, 2)), rng.exponential(3, (60, 2))
     for noise, point in zip(noises, box.choose(box.read_cumulative(separable(centres)), -noises), strict=True):
-        assert abs(point - centres).sum() - noise @ point <= least_objective(centres, noise, box) + 0.01
+        assert abs(point - centres).sum() - noise @ point <= least_objective(centres, noise, box) + 0.05
 
 
 @pytest.mark.parametrize("d", [1, 2])
@@ -61,6 +61,15 @@ def test_a_needle_just_deeper_than_alpha_is_found(d, seed):
         return np.minimum(abs(x - centre).sum(axis=-1), 1.01 * alpha)
 
     assert needle(box.leader([needle], 0)) <= alpha
+
+
+def test_cells_are_forgotten_rather_than_kept_without_limit():
+    box = ftpl.Box([0, 0], [1, 1], lipschitz=1, alpha=4e-3, budget=20_000)
+    cells, kept = box.read_cumulative(lambda x: (x**2).sum(axis=-1) / 2), []
+    for target in np.random.default_rng(0).random((60, 2)):
+        assert ((box.choose(cells, -target) - target) ** 2).sum() / 2 <= 4e-3
+        kept.append(sum(level.size for level in cells._levels))
+    assert np.diff(kept).min() < 0 and max(kept) <= 3 * box.budget
 
 
 def test_evaluations_are_reused():

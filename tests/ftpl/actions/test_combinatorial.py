@@ -28,12 +28,12 @@ def test_a_batch_gives_what_single_calls_give(combinatorial):
     rng, d = np.random.default_rng(2), combinatorial.dimension
     cumulative, tilts, losses = (
         rng.integers(0, 3, (3, d)) * 1.0,
-        rng.integers(-2, 2, (3, 5, d)) * 1.0,
+        rng.integers(-2, 2, (3, 50, d)) * 1.0,
         rng.random((3, d)),
     )
     choices = combinatorial.choose(cumulative, tilts)
     costs = combinatorial.costs(losses, choices)
-    for t, run in np.ndindex(3, 5):
+    for t, run in np.ndindex(3, 50):
         action = combinatorial.leader(cumulative[t], tilts[t, run])
         assert (combinatorial.action(choices[t, run]) == action).all()
         assert costs[t, run] == pytest.approx(losses[t] @ action)

@@ -62,6 +62,14 @@ def test_batches_on_a_line_find_the_least_objective(points, runs):
     assert (grid.choose(cumulative, tilts) == (cumulative[:, None] + tilts * points).argmin(axis=2)).all()
 
 
+@pytest.mark.parametrize(("rounds", "runs"), [(700, 3), (2, 2000)])
+def test_batches_too_large_for_one_pass_find_the_least_objective(rounds, runs):
+    points, rng = POINTS["cloud"], np.random.default_rng(2)
+    cumulative, tilts = rng.random((rounds, len(points))), rng.normal(size=(rounds, runs, 3))
+    expected = (cumulative[:, None] + tilts @ points.T).argmin(axis=2)
+    assert (ftpl.Grid(points, lipschitz=1).choose(cumulative, tilts) == expected).all()
+
+
 @pytest.mark.parametrize("name", oracles.ALL)
 def test_each_oracle_stays_within_alpha_and_spends_it(name):
     points, rng = to_exact(np.arange(8)) / 7, np.random.default_rng(3)

@@ -6,6 +6,7 @@ whose refutation does not mention the split makes the other branch needless.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 from verify.kernel import rules
@@ -45,6 +46,11 @@ class _Clash(Exception):
 
 def _is_comparison(formula: Term) -> bool:
     return (formula.args[0] if formula.op == "not" else formula).op == "le"
+
+
+@cache
+def _variables(comparison: Term) -> frozenset[Term]:
+    return frozenset(atom for monomial in slack_polynomial(comparison)[0] for atom in monomial)
 
 
 class _Search:
@@ -141,6 +147,16 @@ class _Search:
                 spare = negation(broken) if spare is None else spare
         return spare
 
+    def settled(self, known: Known, case: Term) -> Sequence[Theorem] | Term:
+        """The case that holds, where it is the sign of a product of terms whose signs are known. Else the question."""
+        comparison = negation(case) if case.op == "not" else case
+        if not self.closers or comparison.op != "le" or max(map(len, polynomial(comparison.args[1]))) < 2:
+            return case
+        own = _variables(comparison)
+        related = [self.theorem(known, x) for x in known if _is_comparison(x) and _variables(x) <= own]
+        found = nonlinear.settled(comparison, related)
+        return case if found is None else [found]
+
     def integer_split(self) -> Term | None:
         if self.integer_splits < MAX_INTEGER_SPLITS:
             for atom in self.atoms:
@@ -212,7 +228,7 @@ class _Search:
                 if clash := self.linear_conflict(known):
                     return clash
                 case = self.split(known)
-                found = self.at_leaf(known) if case is None else case
+                found = self.at_leaf(known) if case is None else self.settled(known, case)
                 if isinstance(found, Theorem):
                     return found
                 if isinstance(found, Term):

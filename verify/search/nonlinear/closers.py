@@ -6,15 +6,16 @@ from functools import cache, partial
 
 from flint import fmpq
 
-from verify.kernel import rules
-from verify.kernel.intervals import Enclosure, Undecided
+from verify.kernel import intervals, rules
+from verify.kernel.normal import negation
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.terms import INTEGER, Term, TooLarge, number
 from verify.search import products
 from verify.search.budget import OutOfTime, remaining, tick, time_limit
-from verify.search.nonlinear.facts import Fact, Ring
+from verify.search.derived import slack_polynomial
+from verify.search.nonlinear.facts import Fact, Ring, Summand
 from verify.search.nonlinear.solver import Satisfiable, Solver, Stuck
-from verify.search.nonlinear.system import System
+from verify.search.nonlinear.system import Clash, System, Undecided
 
 CHEAP_WORK = 20_000
 _THOROUGH_WORK = 150_000
@@ -25,16 +26,38 @@ _LONGEST_ATTEMPT = 20.0  # seconds, where no time limit is set
 
 @cache
 def _enclosure(constant: Term) -> tuple[Theorem, ...]:
-    with suppress(Undecided, Rejected):
-        lo, hi = Enclosure({}, 64).value(constant)
+    with suppress(intervals.Undecided, Rejected):
+        lo, hi = intervals.Enclosure({}, 64).value(constant)
         step = fmpq(10) ** (len(str(abs(hi.p))) - len(str(hi.q)) - _DIGITS)
         below, above = number((lo / step).floor() * step), number((hi / step).ceil() * step)
         return rules.enclose(constant >= below), rules.enclose(constant <= above)
     return ()
 
 
+@cache
+def _pulls(comparison: Term) -> frozenset[tuple[Term, bool]]:
+    """For each atom, whether the comparison may stop it from rising (True) and from falling (False)."""
+    p, _ = slack_polynomial(comparison)
+    return frozenset(
+        (atom, way)
+        for monomial, c in p.items()
+        for atom in monomial
+        for way in ((c < 0,) if len(monomial) == 1 and atom.free else (True, False))
+    )
+
+
+def _binding(literals: Sequence[Theorem]) -> Sequence[Theorem]:
+    """Without the comparisons that hold once an atom is moved far in a direction that nothing stops."""
+    while True:
+        pulls = frozenset().union(*[_pulls(each.conclusion) for each in literals])
+        loose = {(atom, way) for atom, way in pulls if (atom, not way) not in pulls}
+        if not loose:
+            return literals
+        literals = [each for each in literals if loose.isdisjoint(_pulls(each.conclusion))]
+
+
 def _problem(literals: Sequence[Theorem]) -> tuple[Ring, list[Fact]]:
-    ring, facts = Ring.reading(literals)
+    ring, facts = Ring.reading(_binding(literals))
     constants = [term for term in ring.terms if not term.free and term.op not in ("num", "div")]
     return ring, facts + [ring.given(bound) for term in constants for bound in _enclosure(term)]
 
@@ -45,9 +68,25 @@ def _run(solver: Solver, ring: Ring, facts: list[Fact]) -> Theorem | None:
     return None
 
 
+def settled(comparison: Term, literals: Sequence[Theorem]) -> Theorem | None:
+    """A comparison in normal form, or its negation, if the signs of its factors are evident."""
+    ring, (*facts, asked) = Ring.reading([*literals, rules.assume(comparison)])
+    try:
+        side, fact = System(ring, facts).sign(asked.poly, [-1])
+    except Clash as clash:
+        return clash.fact.theorem()
+    except Undecided:
+        return None
+    if side < 0:
+        return rules.logic(negation(comparison), [fact.theorem()])
+    contrary = ring.assume(-asked.poly, "gt")
+    clash = ring.sum(Summand(1, [fact]), Summand(1, [contrary]))
+    return rules.logic(comparison, [ring.denied(contrary, clash).theorem()])
+
+
 def quickly(literals: Sequence[Theorem]) -> Theorem | None:
     with suppress(Satisfiable):
-        return _run(Solver(CHEAP_WORK), *_problem(literals)) or products.refute(literals)
+        return _run(Solver(CHEAP_WORK), *_problem(literals)) or products.refute(_binding(literals))
     return None
 
 
@@ -85,7 +124,7 @@ def _attempts(ring: Ring, facts: list[Fact]) -> Iterator[Callable[[], Theorem | 
 def thoroughly(literals: Sequence[Theorem]) -> Theorem | None:
     ring, facts = _problem(literals)
     with suppress(Satisfiable):
-        if found := _run(Solver(CHEAP_WORK), ring, facts) or products.refute(literals):
+        if found := _run(Solver(CHEAP_WORK), ring, facts) or products.refute(_binding(literals)):
             return found
         for attempt in _attempts(ring, facts):
             tick()

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.kernel import rules
-from verify.kernel.normal import polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, ZERO, Term, make, number, total
 from verify.search.derived import lemma, slack_polynomial
@@ -20,7 +19,7 @@ Poly = fmpq_mpoly
 
 def degrees(p: Poly) -> dict[int, int]:
     """The degree in each variable that occurs, by its slot in the ring."""
-    return {slot: int(degree) for slot, degree in enumerate(p.degrees()) if degree > 0}
+    return {slot: int(degree) for slot, degree in enumerate(p.degrees()) if degree} if len(p) else {}
 
 
 def coefficients(p: Poly, slot: int) -> list[Poly]:
@@ -110,6 +109,8 @@ def factored(p: Poly) -> list[tuple[Poly, int]]:
     """Irreducible factors with their powers, up to a constant."""
     if p.total_degree() == 1:
         return [(p, 1)]
+    if len(p) == 1:
+        return [(p.context().gen(slot), degree) for slot, degree in degrees(p).items()]
     return [(factor, int(power)) for factor, power in p.factor()[1]]
 
 
@@ -133,17 +134,15 @@ class Ring:
     @staticmethod
     def reading(comparisons: Sequence[Theorem]) -> tuple[Ring, list[Fact]]:
         slacks = [slack_polynomial(each.conclusion) for each in comparisons]
-        atoms = list(dict.fromkeys(atom for p, _ in slacks for monomial in p for atom in monomial))
+        atoms = dict.fromkeys(atom for p, _ in slacks for monomial in p for atom in monomial)
         ring = Ring([*atoms, ZERO])
         return ring, [ring.given(each) for each in comparisons]
 
-    def poly(self, term: Term) -> Poly:
-        """A term whose atoms are variables of the ring."""
-        return self.context.from_dict({tuple(map(m.count, self.terms)): c for m, c in polynomial(term).items()})
-
     def given(self, comparison: Theorem) -> Fact:
-        slack, relation = rules.slack(comparison.conclusion)
-        return Fact(self.poly(slack), relation, frozenset(), lambda: comparison)
+        """A comparison whose atoms are variables of the ring."""
+        p, relation = slack_polynomial(comparison.conclusion)
+        parts = (prod((self.variables[self.terms.index(x)] for x in m), start=self.one * c) for m, c in p.items())
+        return Fact(sum(parts, start=0 * self.one), relation, frozenset(), lambda: comparison)
 
     def renamed(self, slot: int, term: Term) -> Ring:
         return Ring([*self.terms[:slot], term, *self.terms[slot + 1 :]])

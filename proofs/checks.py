@@ -3,6 +3,7 @@
 from functools import partial
 
 from ftpl.tunings import TUNINGS
+from proofs.figures import FIGURES
 from proofs.models import adversaries, grids, guarantees, regret
 from proofs.models.generated import BINARY_SETS
 from proofs.models.lemmas import EVERY_SET, WITH_LONG_GAMES, leaders, over, perturbed, regularised
@@ -10,6 +11,8 @@ from proofs.models.replay import on_ftpl, replay_witness
 from verify.claims import Check
 from verify.lanes.discrete import discrete_check
 from verify.lanes.fuzz import fuzz_check
+
+__all__ = ["CHECKS", "FIGURES"]
 
 REGULARISED = over(EVERY_SET, regularised)
 PERTURBED = over(WITH_LONG_GAMES, perturbed)

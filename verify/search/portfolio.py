@@ -3,7 +3,7 @@
 A method's module is imported when a goal first needs it, so a simple claim loads no solver.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from verify.kernel.theorem import Theorem
 from verify.language.statement import StatementError
 from verify.language.terms import Term, TooLarge, conjunction, subterms
+from verify.search import series
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.points.hunt import is_clearly_satisfiable
 
@@ -25,11 +26,21 @@ class Approach:
     method: str  # "module:function", under verify.search
     needs: tuple[str, ...] = ()  # it suits a problem in which one of these ops occurs; with none, any problem
     weight: float = 1  # its share of the time, against the other methods that suit the problem
+    suits: Callable[[Term, Sequence[Theorem]], bool] = lambda goal, facts: True  # where `needs` cannot tell
+    patient: bool = False  # it has no short try, as it calls `prove` and would only start again
 
 
 PORTFOLIO = (
     Approach("case splits, linear arithmetic and elimination of variables", "prove:by_arithmetic"),
+    Approach(
+        "induction, telescopes and termwise comparison",
+        "series:by_series",
+        weight=40,
+        suits=series.applies,
+        patient=True,
+    ),
     Approach("comparison under the expectation", "lifting:by_bodies", needs=("Eexp", "Elap")),
+    Approach("derivatives and enclosures", "elementary.cases:by_calculus", ("exp", "log", "rpow", "ipow", "pi"), 4),
     Approach("sums of squares, subdivision and integer splits", "prove:by_hard_algebra"),
 )
 
@@ -82,7 +93,7 @@ def _is_false(goal: Term, facts: Sequence[Theorem]) -> bool:
 def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """Each method that suits has a short try. Those that it cut short then divide the rest of the time."""
     ops = _ops(goal).union(*(_ops(fact.conclusion) for fact in facts))
-    waiting = [each for each in PORTFOLIO if not each.needs or not ops.isdisjoint(each.needs)]
+    waiting = [x for x in PORTFOLIO if (not x.needs or not ops.isdisjoint(x.needs)) and x.suits(goal, facts)]
     failure = NoProof("no method applies")
     for first_try in (True, False):
         cut_short: list[Approach] = []
@@ -90,7 +101,7 @@ def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
             tick()
             rivals = [*waiting[place:], *(cut_short if first_try else ())]
             seconds = remaining() * approach.weight / sum(each.weight for each in rivals)
-            brief = first_try and len(rivals) > 1 and seconds > 4 * FIRST_TRY_SECONDS
+            brief = first_try and not approach.patient and len(rivals) > 1 and seconds > 4 * FIRST_TRY_SECONDS
             note(approach.words)
             with time_limit(FIRST_TRY_SECONDS if brief else seconds):
                 try:

@@ -1,0 +1,1 @@
+"""Proofs about exp, log and powers. `cases.by_calculus` and `instances.by_instances` are the ways in."""

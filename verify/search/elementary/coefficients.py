@@ -1,0 +1,200 @@
+"""A term as a polynomial in one atom: its coefficients about the atom's bounds, its discriminant, its conjugate."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import comb
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term
+from verify.kernel.theorem import Theorem
+from verify.language.terms import ONE, ZERO, Term, number, total
+from verify.search.budget import NoProof, tick
+from verify.search.derived import multiplied
+from verify.search.elementary.bounds import Bound, at, bounds
+from verify.search.elementary.region import Attempt, Goal, Region, added, cancelled, is_strict, slack
+from verify.search.elementary.samples import simplest_between
+from verify.search.elementary.shapes import coefficients, outer_atoms, rational, root_of
+
+_MAX_DEGREE = 24
+_MAX_HALVINGS = 40
+
+
+def _parts(term: Term, atom: Term) -> list[Term]:
+    return list(map(as_term, coefficients(polynomial(term), atom)))
+
+
+def _about(parts: list[Term], bound: Bound) -> list[Term]:
+    """The coefficients in powers of the distance from a bound."""
+    return [
+        normal(
+            bound.side**k * total(comb(j, k) * part * bound.end ** (j - k) for j, part in enumerate(parts) if j >= k)
+        )
+        for k in range(len(parts))
+    ]
+
+
+def _bernstein(parts: list[Term], low: Bound, high: Bound) -> list[Term]:
+    """Those of (x - lo)^k·(hi - x)^(n - k), for the polynomial times (hi - lo)^n."""
+    shifted, width, n = _about(parts, low), normal(high.end - low.end), len(parts) - 1
+    return [normal(total(comb(n - j, k - j) * shifted[j] * width**j for j in range(k + 1))) for k in range(n + 1)]
+
+
+def _summed(goal: Goal, weights: list[Term], products: list[list[Theorem]]) -> Theorem:
+    """Σ weight·Π slack(fact), with one summand positive if the goal is strict."""
+    region, needed = goal.region, goal.strict
+    summands = []
+    for weight, facts in zip(weights, products, strict=True):
+        if weight is not ZERO:
+            strict = needed and all(map(is_strict, facts)) and region.plausible(weight, True)
+            summands.append(multiplied(region.prove(weight, strict), *facts))
+            needed &= not is_strict(summands[-1])
+    if needed:
+        raise NoProof("no summand is positive")
+    return added(*summands)
+
+
+def _from_one_side(goal: Goal, weights: list[Term], bound: Bound) -> Theorem:
+    return _summed(goal, weights, [[bound.fact] * k for k in range(len(weights))])
+
+
+def _from_both_sides(goal: Goal, weights: list[Term], low: Bound, high: Bound) -> Theorem:
+    n, width = len(weights) - 1, goal.region.prove(high.end - low.end, True)
+
+    def between(above: Theorem, below: Theorem) -> Theorem:
+        product = _summed(goal, weights, [[above] * k + [below] * (n - k) for k in range(n + 1)])
+        return cancelled(goal.term, product, multiplied(*[width] * n))
+
+    if not goal.strict or is_strict(low.fact) or is_strict(high.fact):
+        return between(low.fact, high.fact)
+    return goal.by_cases(
+        slack(low.fact),
+        lambda inside: between(inside.facts[-1], high.fact),
+        lambda edge: between(low.fact, added(edge.facts[-1], width)),
+    )
+
+
+def _bounds_of(atom: Term, region: Region) -> list[Bound]:
+    if atom.op == "var":
+        return bounds(atom, region).both
+    ends = [ONE, ZERO] if atom.op == "exp" else [ZERO]
+    if len(atom.free) == 1 and atom.op == "log":
+        [name] = atom.free
+        values = [at(atom, name, each.end) for each in bounds(name, region).both if not each.end.free]
+        ends = [*filter(region.samples.finite, values), *ends]
+    found: dict[int, Bound] = {}
+    for end in ends:
+        side = region.samples.sign(atom - end)
+        if side and side not in found and (fact := region.aside(side * (atom - end))):
+            found[side] = Bound(end, side, fact)
+    return list(found.values())
+
+
+def _expansions(goal: Goal, atom: Term) -> Iterator[Attempt]:
+    parts, region = _parts(goal.term, atom), goal.region
+    if not 1 < len(parts) <= _MAX_DEGREE or (atom.args and goal.term in (atom, normal(-atom))):
+        return
+
+    def fit(weights: list[Term]) -> bool:
+        return all(region.samples.finite(x) and region.plausible(x) for x in weights)
+
+    if atom.args and not (fit(parts[-1:]) or fit([-parts[-1]]) or atom.op == "exp"):
+        return
+    found = _bounds_of(atom, region)
+    for bound in found:
+        if fit(weights := _about(parts, bound)):
+            yield partial(_from_one_side, goal, weights, bound)
+            return
+    for low, high in ((x, y) for x in found for y in found if x.side > y.side):
+        if region.plausible(high.end - low.end, True) and fit(weights := _bernstein(parts, low, high)):
+            yield partial(_from_both_sides, goal, weights, low, high)
+            return
+    if len(parts) == 2 and atom.op == "var" and len(found) > 1 and all(atom not in part.free for part in parts):
+        if region.samples.sign(parts[1]) is None and all(fit([at(goal.term, atom, x.end)]) for x in found):
+            yield partial(goal.by_cases, parts[1])
+
+
+def _atoms(goal: Goal) -> list[Term]:
+    """Variables that occur nowhere deeper come first, since for them nothing is lost."""
+    p = polynomial(goal.term)
+    atoms = [atom for atom in outer_atoms(p) if atom.free]
+    inside = {name for atom in atoms if atom.args for name in atom.free}
+    return sorted(atoms, key=lambda atom: (bool(atom.args), atom in inside, len(coefficients(p, atom))))
+
+
+def by_coefficients(goal: Goal) -> Iterator[Attempt]:
+    for atom in _atoms(goal):
+        if not _is_shift(goal, atom):
+            yield from _expansions(goal, atom)
+
+
+def _is_shift(goal: Goal, atom: Term) -> bool:
+    """Whether the term is a function's value plus a constant. Its bounds would be asked of the same goal."""
+    return (
+        bool(atom.args) and all(not part.free for part in _parts(goal.term, atom)) and len(_parts(goal.term, atom)) == 2
+    )
+
+
+def _subdivided(goal: Goal, name: Term, halvings: int) -> Theorem:
+    tick()
+    for attempt in _expansions(goal, name):
+        return attempt()
+    if not halvings or not goal.region.samples.size or not goal.region.plausible(goal.term):
+        raise NoProof("the polynomial changes sign")
+    lower, upper, _ = bounds(name, goal.region)
+    lo, hi = (rational(side[0].end) if side else None for side in (lower, upper))
+    if lo is not None and hi is not None:
+        middle = simplest_between((3 * lo + 2 * hi) / 5, (2 * lo + 3 * hi) / 5)
+    else:
+        middle = lo + 2 * abs(lo) + 1 if lo is not None else hi - 2 * abs(hi) - 1 if hi is not None else 0
+
+    def half(region: Region) -> Theorem:
+        return _subdivided(goal._replace(region=region), name, halvings - 1)
+
+    return goal.by_cases(name - middle, half, half)
+
+
+def by_subdivision(goal: Goal) -> Iterator[Attempt]:
+    """A polynomial in one variable is positive on a short enough interval by its Bernstein coefficients."""
+    [name, *others] = _atoms(goal)
+    if not others and name.op == "var" and all(x.end.op == "num" for x in bounds(name, goal.region).both):
+        if not any(atom.args for atom in outer_atoms(polynomial(goal.term))):
+            yield partial(_subdivided, goal, name, _MAX_HALVINGS)
+
+
+def _completed_square(goal: Goal, atom: Term, parts: list[Term]) -> Theorem:
+    c, b, a = parts
+    leading, rest = goal.region.prove(4 * a, True), goal.instead(4 * a * c - b * b)
+    return cancelled(goal.term, rules.arithmetic([(ONE, 2 * a * atom + b, []), (ONE, ONE, [rest])]), leading)
+
+
+def by_discriminant(goal: Goal) -> Iterator[Attempt]:
+    for atom in _atoms(goal):
+        if len(parts := _parts(goal.term, atom)) == 3:
+            c, b, a = parts
+            if goal.region.plausible(a, True) and goal.region.plausible(4 * a * c - b * b, goal.strict):
+                yield partial(_completed_square, goal, atom, parts)
+
+
+def _squared(goal: Goal, larger: Term, smaller: Term) -> Theorem:
+    """larger - smaller, from the difference of their squares."""
+    region = goal.region
+    squares, first = goal.instead(larger**2 - smaller**2), region.prove(larger)
+    denial = rules.assume(goal.term <= 0 if goal.strict else goal.term < 0)
+    clash = rules.arithmetic([(ONE, ONE, [denial, denial]), (number(2), ONE, [denial, first]), (ONE, ONE, [squares])])
+    wanted = goal.term > 0 if goal.strict else goal.term >= 0
+    return rules.logic(wanted, [rules.discharge(denial.conclusion, clash)])
+
+
+def by_squaring(goal: Goal) -> Iterator[Attempt]:
+    """a + b·sqrt(u) has the sign of whichever summand has the greater square."""
+    region = goal.region
+    for atom in sorted(_atoms(goal), key=lambda each: -each.depth):
+        if (atom.op == "sqrt" or (root_of(atom) or (atom, 0))[1] == 2) and len(parts := _parts(goal.term, atom)) == 2:
+            plain, rooted = parts[0], parts[1] * atom
+            for larger, smaller in ((plain, -rooted), (rooted, -plain)):
+                if region.plausible(larger) and region.plausible(larger**2 - smaller**2, goal.strict):
+                    yield partial(_squared, goal, larger, smaller)
+                    break
+            else:
+                yield from (partial(goal.by_cases, x) for x in parts if region.samples.sign(x) is None)

@@ -1,0 +1,224 @@
+"""The derivative method: a term that grows away from an end is at least its value there.
+
+Where it is not monotone, the region is cut at a point of equality or at a zero of the derivative.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from verify.kernel import rules
+from verify.kernel.calculus import derivative
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import substitute
+from verify.language.terms import ONE, ZERO, Term, free_variables, make, number
+from verify.search.budget import NoProof
+from verify.search.elementary.bounds import Bound, at, bounds
+from verify.search.elementary.edges import off_edges
+from verify.search.elementary.forms import as_powers, coefficients_of_logs, divisors
+from verify.search.elementary.identities import equal, factored, simplified, value_of
+from verify.search.elementary.logarithms import undivided
+from verify.search.elementary.mean_value import Slope, Stretch, from_bound, renamed, rise, stretch
+from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, slack
+from verify.search.elementary.roots import roots
+from verify.search.elementary.shapes import functions_in
+
+_USUAL_POINTS = (ZERO, ONE, number(-1), number(fmpq(1, 2)), number(2))
+
+
+class Form(NamedTuple):
+    """A goal's term over a positive divisor, as a function of one variable."""
+
+    goal: Goal
+    name: Term
+    divisor: Term
+
+    @property
+    def body(self) -> Term:
+        return self.goal.term if self.divisor is ONE else self.goal.term / self.divisor
+
+    @property
+    def slope(self) -> Term:
+        return derivative(self.body, self.name)
+
+    def reaching(self, end: Term) -> Term | None:
+        """The body, written so that it has a value at the end, if that value may be of use."""
+        region = self.goal.region
+        body = self.body
+        if not region.samples.finite(at_written(body, self.name, end)):
+            if not any(each.op == "exp" for each in functions_in(body)):
+                return None
+            body = as_powers(value_of(simplified(body, region)))
+        value = at_written(body, self.name, end)
+        return body if region.samples.finite(value) and region.plausible(value) else None
+
+    def from_end(self, body: Term, bound: Bound, slope: Slope | None = None) -> Theorem:
+        region, strict = self.goal.region, self.goal.strict
+        span, value = from_bound(self.name, bound, region), at(body, self.name, bound.end)
+        steep = strict and not region.plausible(value, True)
+        if steep and not is_strict(bound.fact):
+            raise NoProof("the term is 0 at an end")
+        start = span.shadow.prove(value, strict and not steep)
+        growth = rise(
+            bound.side * renamed(body, self.name, span),
+            span,
+            slope or (lambda d, inside: inside.prove(d, steep)),
+            steep,
+        )
+        same = [] if body is self.body else [equal(self.body, body, region)]
+        if None in same:
+            raise NoProof("the powers do not combine")
+        shown = added(start, growth, *filter(None, same))
+        return shown if self.divisor is ONE else undivided(self.goal, self.divisor, shown)
+
+
+def at_written(term: Term, name: Term, value: Term) -> Term:
+    """Not normalised, so that 0·log(0) and 0/0 have no value."""
+    return substitute(term, {name: value})
+
+
+def variables(goal: Goal) -> list[Term]:
+    """Those under the fewest functions first."""
+    functions = functions_in(goal.term)
+    return sorted(
+        free_variables(goal.term), key=lambda name: sum(name in each.free for each in functions) or len(functions) + 1
+    )
+
+
+def forms(goal: Goal, name: Term) -> Iterator[Form]:
+    return (Form(goal, name, divisor) for divisor in divisors(goal, name))
+
+
+def _monotone(form: Form) -> Iterator[Attempt]:
+    region = form.goal.region
+    side = region.samples.sign(form.slope)
+    for bound in bounds(form.name, region).both:
+        if side in (0, bound.side) and (body := form.reaching(bound.end)) is not None:
+            span = from_bound(form.name, bound, region)
+            if span.inside.plausible(bound.side * renamed(form.slope, form.name, span)):
+                yield partial(form.from_end, body, bound)
+                return
+
+
+def _cuts(goal: Goal, name: Term, points: list[Term]) -> Iterator[Attempt]:
+    for point in dict.fromkeys(points):
+        if goal.region.samples.sign(name - point) is None:
+            yield partial(goal.by_cases, name - point)
+
+
+def _is_tight(goal: Goal, name: Term, point: Term) -> bool:
+    return name not in point.free and goal.region.samples.vanishes(at_written(goal.term, name, point))
+
+
+def _plain_points(goal: Goal, name: Term) -> list[Term]:
+    others = [each for each in free_variables(goal.term) if each is not name]
+    return [point for point in (*_USUAL_POINTS, *others, *(-x for x in others)) if _is_tight(goal, name, point)]
+
+
+def by_derivative(goal: Goal) -> Iterator[Attempt]:
+    """Along each variable, from an end or from a plain point of equality."""
+    ranked = [(name, _plain_points(goal, name)) for name in variables(goal)]
+    for name, points in sorted(ranked, key=lambda pair: not pair[1]):
+        cuts = list(_cuts(goal, name, points))
+        yield from cuts[:1]
+        if not cuts:
+            yield from next(filter(None, (list(_monotone(form)) for form in forms(goal, name))), [])
+
+
+def by_other_forms(goal: Goal) -> Iterator[Attempt]:
+    for name in variables(goal):
+        yield from [attempt for form in forms(goal, name) for attempt in _monotone(form)][1:]
+
+
+def by_turning_points(goal: Goal) -> Iterator[Attempt]:
+    """Cut where the derivative is 0, if that point has a closed form."""
+    region = goal.region
+    for name in variables(goal):
+        for form in list(forms(goal, name))[:3]:
+            if region.samples.sign(form.slope) is None:
+                points = roots(form.slope, name, region)
+                tight = [point for point in points if _is_tight(goal, name, point)]
+                plain = [point for point in points if len(goal.term.free) > 1 or point.op == "num"]
+                if cuts := list(_cuts(goal, name, tight + plain)):
+                    yield cuts[0]
+                    break
+
+
+def by_inner_points(goal: Goal) -> Iterator[Attempt]:
+    """Cut where a function's argument is 0 or 1, or at a point of symmetry, if equality holds there."""
+    region = goal.region
+    for name in variables(goal):
+        arguments = [x.args[0] - (x.op == "log") for x in functions_in(goal.term) if name in x.free]
+        points = [point for argument in arguments for point in roots(argument, name, region)]
+        points += [normal(2 * x - y) for x in points[:2] for y in _plain_points(goal, name)]
+        yield from _cuts(goal, name, [point for point in points if _is_tight(goal, name, point)])
+
+
+def by_sign_of_log(goal: Goal) -> Iterator[Attempt]:
+    """Cut where the coefficient of a logarithm is 0, so that the logarithm can be isolated."""
+    for name in variables(goal):
+        for coefficient in coefficients_of_logs(goal, name)[:1]:
+            factors = [factor for factor in factored(coefficient, goal.region).powers if name in factor.free]
+            yield from (partial(goal.by_cases, x) for x in factors if goal.region.samples.sign(x) is None)
+            yield from off_edges(goal, factors)
+
+
+def _towards(name: Term, bound: Bound, span: Stretch, region: Region) -> Stretch:
+    """Between a point of the stretch and the variable at its far end."""
+    near = next(
+        fact for fact in reversed(span.inside.facts) if slack(fact) is normal(bound.side * (span.name - bound.end))
+    )
+    far = [x.fact for x in bounds(name, region).both if x.side != bound.side]
+    lo, hi = (span.name, name)[:: bound.side]
+    order = rules.logic(lo < hi, [rules.assume(make("and", span.lo < span.name, span.name < span.hi))])
+    floors, ceilings = ([near], far)[:: bound.side]
+    return stretch(span.inside.new_name(name), lo, hi, order, span.shadow, floors, ceilings)
+
+
+def _unimodal(form: Form, falling: Term, ends: list[tuple[Term, Bound]]) -> Theorem:
+    """`falling` decreases and has the derivative's sign. So the term rose all the way here, or falls from here on."""
+    name, region = form.name, form.goal.region
+
+    def case(body: Term, bound: Bound, here: Region) -> Theorem:
+        span = from_bound(name, bound, region)
+
+        def slope(term: Term, inside: Region) -> Theorem:
+            further = region.once(("towards", name, bound), lambda: _towards(name, bound, span, region))
+            drop = rise(-renamed(falling, name, further), further, lambda d, between: between.prove(d))
+            known = added(drop, here.facts[-1])
+            return Region(
+                inside.prover, [*inside.facts, known], lambda: inside.samples.meeting([(slack(known), False)]), inside
+            ).prove(term)
+
+        return form.from_end(body, bound, slope)
+
+    return form.goal.by_cases(falling, partial(case, *ends[0]), partial(case, *ends[1]))
+
+
+def _falling(form: Form) -> Iterator[Term]:
+    """Terms with the sign of the derivative."""
+    region = form.goal.region
+    yield normal(form.slope)
+    mixed = [
+        x for x, count in factored(form.slope, region).powers.items() if count % 2 and region.samples.sign(x) is None
+    ]
+    if len(mixed) == 1 and (sign := region.samples.sign(mixed[0] * form.slope)):
+        factor = normal(sign * mixed[0])
+        yield from (normal(each.body) for each in forms(Goal(factor, region, False), form.name))
+
+
+def by_concavity(goal: Goal) -> Iterator[Attempt]:
+    """A term that rises and then falls is least at an end."""
+    region = goal.region
+    for name in variables(goal):
+        lower, upper, _ = bounds(name, region)
+        for form in forms(goal, name) if lower and upper else ():
+            ends = [(body, x) for x in (lower[0], upper[0]) if (body := form.reaching(x.end)) is not None]
+            if len(ends) == 2 and region.samples.sign(form.slope) is None:
+                falling = next((x for x in _falling(form) if region.plausible(-derivative(x, name))), None)
+                if falling is not None:
+                    yield partial(_unimodal, form, falling, ends)
+                    break

@@ -1,0 +1,86 @@
+"""The kernel's `monotone` rule, with its premises proved on the regions that they speak of."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from verify.kernel import rules
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import substitute
+from verify.language.terms import TRUE, Term
+from verify.search.derived import conjuncts, detach
+from verify.search.elementary.bounds import Bound, bounds, without
+from verify.search.elementary.region import Region, added, restated
+
+Slope = Callable[[Term, Region], Theorem]  # proves that a derivative is not negative on a region
+
+
+class Stretch(NamedTuple):
+    """The points between two ends, under a new name: with the ends, and without."""
+
+    name: Term
+    lo: Term
+    hi: Term
+    order: Theorem  # the sign of hi - lo
+    closed: Region
+    inside: Region
+    shadow: Region  # what does not depend on the place between the ends
+
+
+def stretch(
+    name: Term,
+    lo: Term,
+    hi: Term,
+    order: Theorem,
+    shadow: Region,
+    floors: Sequence[Theorem],
+    ceilings: Sequence[Theorem],
+) -> Stretch:
+    """`floors` bound `lo` from below and `ceilings` bound `hi` from above; they are all that is kept of the ends."""
+
+    def region(premise: Term) -> Region:
+        above, below = conjuncts(rules.assume(premise))
+        return shadow.varying(
+            name, [*shadow.facts, *(added(above, x) for x in floors), *(added(below, x) for x in ceilings)]
+        )
+
+    closed, inside = (
+        rules.conjoin(list(map(rules.assume, pair))).conclusion
+        for pair in ((lo <= name, name <= hi), (lo < name, name < hi))
+    )
+    return Stretch(name, lo, hi, order, region(closed), region(inside), shadow)
+
+
+def from_bound(name: Term, bound: Bound, region: Region) -> Stretch:
+    """Between a bound and the variable."""
+
+    def compute() -> Stretch:
+        lower, upper, _ = bounds(name, region)
+        itself = [rules.logic(bound.end >= bound.end)]
+        floors, ceilings = (itself, [x.fact for x in upper]) if bound.side > 0 else ([x.fact for x in lower], itself)
+        ends = (bound.end, name)[:: bound.side]
+        return stretch(region.new_name(name), *ends, bound.fact, without(name, region), floors, ceilings)
+
+    return region.once(("stretch", name, bound), compute)
+
+
+def rise(body: Term, span: Stretch, slope: Slope, strict: bool = False) -> Theorem:
+    """The sign of body(hi) - body(lo), where the body is a term in the stretch's name."""
+    theorem = rules.monotone(body, span.name, span.lo, span.hi, "lt" if strict else "le")
+    _, continuous, rising = theorem.conclusion.args[0].args
+    premises = [restated(span.hi - span.lo, span.order, strict=strict)]
+    if (condition := continuous.args[1]) is not TRUE:
+        premises.append(
+            rules.generalise(span.name, rules.discharge(condition.args[0], span.closed.holds(condition.args[1])))
+        )
+    within, wanted = rising.args[1].args
+    *smooth, growing = wanted.args if wanted.op == "and" else (wanted,)
+    parts = list(map(span.inside.holds, smooth))
+    derivative = normal(growing.args[1])
+    parts.append(restated(derivative, slope(derivative, span.inside), strict=strict))
+    premises.append(rules.generalise(span.name, rules.discharge(within, rules.logic(wanted, parts))))
+    return detach(theorem, *premises)
+
+
+def renamed(term: Term, name: Term, span: Stretch) -> Term:
+    return substitute(term, {name: span.name})

@@ -1,0 +1,178 @@
+"""Values of terms at random points of a region. They pick the next step and drop false goals; they prove nothing.
+
+Ball arithmetic is used because floats cannot see the sign of x^4/24 in exp(x) - 1 - x - x^2/2 - x^3/6 near 0.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, islice
+from random import Random
+
+from flint import arb, fmpq
+
+from verify.kernel.polynomials import as_term
+from verify.language.terms import Term, free_variables
+from verify.search.budget import NoProof
+from verify.search.elementary.shapes import linear_in
+
+BITS = 256
+SIZE = 64
+
+Condition = tuple[Term, bool]  # the term is >= 0, or > 0 if the flag is set
+_0, _1 = arb(0), arb(1)
+
+
+def _real_power(base: arb, exponent: arb) -> arb:
+    return _0 if base.contains(0) and exponent > 0 else (exponent * base.log()).exp()
+
+
+def _square_root(value: arb) -> arb:
+    return value.sqrt() if value < 0 else value.nonnegative_part().sqrt()
+
+
+_FUNCTIONS: dict[str, Callable[..., arb]] = {
+    **{"neg": operator.neg, "mul": operator.mul, "div": operator.truediv, "abs": abs, "min": arb.min, "max": arb.max},
+    **{"exp": arb.exp, "log": arb.log, "sqrt": _square_root, "rpow": _real_power, "ipow": operator.pow},
+}
+
+
+def _distance(random: Random) -> float:
+    kind = random.random()
+    return 10 ** random.uniform(*((-1.2, 1.2) if kind < 0.6 else (-5, 4) if kind < 0.95 else (4, 12)))
+
+
+def _between(lo: arb | None, hi: arb | None, place: int, random: Random) -> arb:
+    """The first few places are the ends themselves, and many others are near them."""
+    if place < 6 and (end := (lo, hi)[place % 2]) is not None:
+        return end
+    if lo is not None and hi is not None:
+        if place % 5 > 1:
+            return lo + (hi - lo) * random.random()
+        step = (hi - lo) * 10 ** (-6 * random.random() ** 2)
+        return hi - step if place % 5 else lo + step
+    end = hi if lo is None else lo
+    if end is None:
+        return arb(_distance(random) * (-1) ** place)
+    step = arb(_distance(random)) * (abs(end) if place % 2 and not end.contains(0) else _1)
+    return end - step if lo is None else end + step
+
+
+def fraction(value: arb) -> fmpq:
+    mantissa, exponent = value.mid().man_exp()
+    if abs(exponent) > 4 * BITS:
+        raise NoProof("a number is too large or too small")
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
+    if lo <= 0 <= hi:
+        return fmpq(0)
+    if hi < 0:
+        return -simplest_between(-hi, -lo)
+    whole = lo.floor()
+    return fmpq(lo.ceil()) if lo.ceil() <= hi else whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
+
+
+class Samples:
+    def __init__(self, columns: dict[Term, list[arb]], size: int) -> None:
+        self.columns, self.size = columns, size
+        self.known = dict(columns)
+
+    @staticmethod
+    def anywhere(names: Iterable[Term], random: Random) -> Samples:
+        return Samples(
+            {x: [_between(None, None, random.randrange(2), random) for _ in range(SIZE)] for x in names}, SIZE
+        )
+
+    def values(self, term: Term) -> list[arb]:
+        if term not in self.known:
+            self.known[term] = self._computed(term)
+        return self.known[term]
+
+    def _computed(self, term: Term) -> list[arb]:
+        op, args = term.op, term.args
+        if op in ("num", "pi"):
+            return [arb(term.value) if op == "num" else arb.pi()] * self.size
+        if not term.free and self.size > 1:
+            return Samples({}, 1).values(term) * self.size
+        if op == "add":
+            return [sum(row, _0) for row in zip(*map(self.values, args), strict=True)]
+        if op == "ipow" and args[1].op == "num" and args[1].value > 0:  # flint's power of a ball around 0 is NaN
+            base, count = self.values(args[0]), int(args[1].value.p)
+            return base if count == 1 else list(map(operator.mul, base, self.values(args[0] ** (count - 1))))
+        if op not in _FUNCTIONS:
+            raise NoProof(f"{term!r} has no numerical value")
+        return list(map(_FUNCTIONS[op], *map(self.values, args)))
+
+    def nonnegative(self, term: Term) -> bool:
+        """Whether no sample shows otherwise."""
+        return not any(value < _0 for value in self.values(term))
+
+    def sign(self, term: Term) -> int | None:
+        """1 or -1 if no sample has the other sign, 0 if none has either, and None if both occur."""
+        values = self.values(term)
+        above, below = any(value > _0 for value in values), any(value < _0 for value in values)
+        return None if above and below else above - below
+
+    def finite(self, term: Term) -> bool:
+        """At all but the few points that overflow."""
+        return 8 * sum(value.is_finite() for value in self.values(term)) >= 7 * self.size
+
+    def vanishes(self, term: Term) -> bool:
+        return self.sign(term) == 0 and self.finite(term)
+
+    def at(self, places: Sequence[int]) -> Samples:
+        return Samples({x: [column[k] for k in places] for x, column in self.columns.items()}, len(places))
+
+    def with_column(self, name: Term, values: list[arb]) -> Samples:
+        return Samples({**self.columns, name: values}, self.size)
+
+    def joined(self, other: Samples) -> Samples:
+        return Samples({x: column + other.columns[x] for x, column in self.columns.items()}, self.size + other.size)
+
+    def meeting(self, conditions: Iterable[Condition]) -> Samples:
+        places: Sequence[int] = range(self.size)
+        for term, strict in conditions:
+            values = self.values(term)
+            places = [k for k in places if values[k] > _0 or (not strict and _is_nought(values[k]))]
+        return self if len(places) == self.size else self.at(places)
+
+    def redrawn(self, name: Term, conditions: Sequence[Condition], random: Random) -> Samples:
+        """With new values for one variable, within the conditions that are linear in it."""
+        if not self.size:
+            return self
+        pool = self.at(list(islice(cycle(random.sample(range(self.size), self.size)), SIZE)))
+        lows: list[arb | None] = [None] * SIZE
+        highs: list[arb | None] = [None] * SIZE
+        conditions = [each for each in conditions if name in each[0].free]
+        for term, _ in conditions:
+            if line := linear_in(term, name):
+                for k, (a, b) in enumerate(zip(*(pool.values(as_term(part)) for part in line), strict=True)):
+                    if a > _0 or a < _0:
+                        ends, end = lows if a > _0 else highs, -b / a
+                        if (held := ends[k]) is None or (end > held if a > _0 else end < held):
+                            ends[k] = end
+        drawn = [_between(lows[k], highs[k], k, random) for k in range(SIZE)]
+        return pool.with_column(name, drawn).meeting(conditions)
+
+    def narrowed(self, new: Condition, old: Sequence[Condition], random: Random, along: Term | None = None) -> Samples:
+        """Points that meet one more condition, some of them on its edge."""
+        conditions = [*old, new]
+        names = sorted(free_variables(new[0]), key=lambda x: (x is not along, not linear_in(new[0], x)))
+        kept = self.meeting([new])
+        found = self.at([])
+        for name in names * 2:
+            found = found.joined(self.redrawn(name, conditions, random))
+            if found.size >= SIZE * 3 // 4:
+                return found
+        found = found.joined(kept)
+        for name in names:
+            if 0 < found.size < SIZE // 2:
+                found = found.joined(found.redrawn(name, conditions, random))
+        return found
+
+
+def _is_nought(value: arb) -> bool:
+    return bool(value.contains(0)) and value.rad() < 1e-30

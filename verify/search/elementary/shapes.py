@@ -1,0 +1,74 @@
+"""Ways to look at a polynomial in atoms."""
+
+from collections.abc import Callable
+from functools import cache
+
+from flint import fmpq
+
+from verify.kernel.normal import polynomial
+from verify.kernel.polynomials import Monomial, Polynomial, constant_value
+from verify.language.terms import Term, make, subterms
+
+TRANSCENDENTAL = ("exp", "log", "rpow")
+
+
+def exp(term: Term) -> Term:
+    return make("exp", term)
+
+
+def log(term: Term) -> Term:
+    return make("log", term)
+
+
+def is_transcendental(term: Term) -> bool:
+    return term.op in (*TRANSCENDENTAL, "pi") or (term.op == "ipow" and term.args[1].op != "num")
+
+
+def rational(term: Term) -> fmpq | None:
+    return constant_value(polynomial(term))
+
+
+def outer_atoms(p: Polynomial) -> list[Term]:
+    return list(dict.fromkeys(atom for monomial in p for atom in monomial))
+
+
+def coefficients(p: Polynomial, atom: Term) -> list[Polynomial]:
+    """Those of the powers of an atom, from the 0th up."""
+    found: list[Polynomial] = [{} for _ in range(1 + max((monomial.count(atom) for monomial in p), default=0))]
+    for monomial, value in p.items():
+        found[monomial.count(atom)][tuple(each for each in monomial if each is not atom)] = value
+    return found
+
+
+def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:
+    """The coefficient of each product of the chosen atoms."""
+    groups: dict[Monomial, Polynomial] = {}
+    for monomial, value in p.items():
+        key = tuple(filter(chosen, monomial))
+        groups.setdefault(key, {})[tuple(each for each in monomial if each not in key)] = value
+    return groups
+
+
+@cache
+def functions_in(term: Term) -> tuple[Term, ...]:
+    """The exponentials, logarithms, roots and real powers at any depth, inner ones first."""
+    return tuple(each for each in subterms(term) if each.op in (*TRANSCENDENTAL, "sqrt"))
+
+
+@cache
+def linear_in(term: Term, name: Term) -> tuple[Polynomial, Polynomial] | None:
+    """(a, b) if the term is a·name + b."""
+    p = polynomial(term)
+    if any(atom is not name and name in atom.free for atom in outer_atoms(p)):
+        return None
+    parts = coefficients(p, name)
+    return (parts[1], parts[0]) if len(parts) == 2 else None
+
+
+def root_of(atom: Term) -> tuple[Term, int] | None:
+    """(u, q) if the atom is exp(log(u)/q), which is how a root of a positive u is written here."""
+    if atom.op == "exp" and len(p := polynomial(atom.args[0])) == 1:
+        [(monomial, value)] = p.items()
+        if len(monomial) == 1 and monomial[0].op == "log" and value.p == 1:
+            return monomial[0].args[0], int(value.q)
+    return None

@@ -1,0 +1,196 @@
+"""The search for the sign of a term on a region.
+
+Each method offers reductions that the samples allow. They are tried in order, under an allowance that a step
+uses up, and a later choice uses up faster. The allowance grows until a proof is found or nothing is left to try.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import tee
+from random import Random
+
+from verify.kernel.normal import polynomial
+from verify.kernel.polynomials import as_term, primitive, scaled
+from verify.kernel.theorem import Theorem
+from verify.language.terms import TooLarge
+from verify.search.budget import NoProof, tick, time_limit
+from verify.search.elementary import boxes, coefficients, derivative, edges, logarithms, substitution
+from verify.search.elementary.evident import evident, known
+from verify.search.elementary.factoring import by_factors, is_irreducible
+from verify.search.elementary.region import Attempt, Goal, Method, is_strict, restated, signed
+from verify.search.elementary.shapes import functions_in
+from verify.search.elementary.tangents import by_tangents
+from verify.search.ground import ground
+
+import os
+
+DEBUG = os.environ.get("EDEBUG")
+ALLOWANCES = (8, 12, 16, 20, 26, 34)
+_SIDE_ALLOWANCES = (7, 4, 2, 1, 1, 0, 0, 0)  # for a side condition, for one of that, and so on
+_LATER_CHOICE = 3
+_ALGEBRA_SECONDS = 0.25
+
+
+def _by_algebra(goal: Goal) -> Iterator[Attempt]:
+    def attempt() -> Theorem | None:
+        try:
+            with time_limit(_ALGEBRA_SECONDS):
+                return ground(signed(goal.term, goal.strict), goal.region.facts)
+        except NoProof:
+            return None
+
+    def remembered() -> Theorem:
+        if shown := goal.region.once(("algebra", goal.term, goal.strict), attempt):
+            return shown
+        raise NoProof
+
+    if len(goal.term.free) > 1 and not any(each.free for each in functions_in(goal.term)):
+        yield remembered
+
+
+# With each method, whether a step of it is free: those are the ones that cannot go on for ever.
+_METHODS: list[tuple[Method, bool]] = [
+    (edges.by_projection, True),
+    (edges.by_opening, True),
+    (coefficients.by_subdivision, True),
+    (coefficients.by_coefficients, False),
+    (partial(boxes.by_bisection, boxes=15), True),
+    (logarithms.by_products_under_logs, False),
+    (substitution.by_scaling, True),
+    (substitution.by_naming, False),
+    (coefficients.by_discriminant, False),
+    (coefficients.by_squaring, False),
+    (logarithms.by_logarithms, False),
+    (derivative.by_derivative, False),
+    (derivative.by_turning_points, False),
+    (derivative.by_concavity, False),
+    (_by_algebra, True),
+    (boxes.by_excision, False),
+    (substitution.by_inversion, False),
+    (derivative.by_sign_of_log, False),
+    (logarithms.by_sign_of_coefficient, False),
+    (derivative.by_inner_points, False),
+    (edges.by_rival_bounds, False),
+    (by_tangents, False),
+    (derivative.by_other_forms, False),
+    (logarithms.by_exponentials, False),
+    (partial(boxes.by_bisection, boxes=600), True),
+    (edges.by_any_edge, False),
+]
+
+
+def _attempts(goal: Goal) -> Iterator[tuple[Attempt, bool]]:
+    methods = _METHODS if goal.term.free else [(logarithms.by_products_under_logs, False)]
+    if not is_irreducible(goal):
+        methods = [(by_tangents, False)] * (len(goal.term.free) > 2) + [(by_factors, True)]
+    for method, free in methods:
+        try:
+            for attempt in method(goal):
+                yield attempt, free, getattr(method, "__name__", "bisect")
+        except (NoProof, TooLarge):
+            tick()
+
+
+class _Node:
+    """What has been tried for one goal."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.attempts = _attempts(goal)
+        self.failed_with = -1
+        self.active = False
+
+
+class Signs:
+    def __init__(self) -> None:
+        self.random = Random(0)
+        self.allowance = 0
+        self.nesting = 0
+        self.cut_short = False
+        self.depth = 0
+
+    def deepening(self, goal: Goal) -> Theorem:
+        for self.allowance in ALLOWANCES:
+            self.cut_short = False
+            try:
+                return self.prove(goal)
+            except NoProof:
+                tick()
+                if not self.cut_short:
+                    break
+        raise NoProof("no sign was found for it by calculus")
+
+    def aside(self, goal: Goal) -> Theorem | None:
+        saved = self.allowance, self.cut_short
+        self.allowance = _SIDE_ALLOWANCES[min(self.nesting, len(_SIDE_ALLOWANCES) - 1)]
+        self.nesting += 1
+        try:
+            return self.prove(goal)
+        except NoProof:
+            tick()
+            return None
+        finally:
+            self.allowance, self.cut_short = saved
+            self.nesting -= 1
+
+    def prove(self, goal: Goal) -> Theorem:
+        term, region, strict = goal
+        if p := polynomial(term):
+            content, part = primitive(p)
+            goal = Goal(as_term(part if content > 0 else scaled(part, -1)), region, strict)
+        else:
+            goal = Goal(as_term(p), region, strict)
+        shown = region.inherited((goal.term, True)) or (not strict and region.inherited((goal.term, False)))
+        if not shown:
+            shown = restated(goal.term, known(goal) or self._searched(goal))
+            region.theorems[goal.term, is_strict(shown)] = shown
+        if strict and not is_strict(shown):
+            raise NoProof("only the weak inequality was shown")
+        return shown if term is goal.term else restated(term, shown)
+
+    def _searched(self, goal: Goal) -> Theorem:
+        tick()
+        term, region, strict = goal
+        node = region.once((term, strict), lambda: _Node(goal))
+        if node.active or not region.samples.size or not region.plausible(term, strict):
+            if DEBUG and not self.nesting:
+                print("  " * self.depth, "NO", node.active, region.samples.size, str(term)[:150])
+            raise NoProof("it fails at a sampled point")
+        allowance = self.allowance
+        if node.failed_with >= allowance:
+            self.cut_short = True
+            raise NoProof
+        node.active = True
+        self.depth += 1
+        try:
+            if shown := evident(goal):
+                return shown
+            if allowance > 0:
+                node.attempts, attempts = tee(node.attempts)
+                for choice, (attempt, free, name) in enumerate(attempts):
+                    self.allowance = allowance - (not free) - _LATER_CHOICE * choice
+                    if DEBUG and (not self.nesting or DEBUG == "2"):
+                        print(
+                            "  " * self.depth,
+                            name,
+                            allowance,
+                            str(term)[:150],
+                            ">" if strict else ">=",
+                            "|",
+                            [str(x.conclusion)[:40] for x in region.facts],
+                        )
+                    try:
+                        return attempt()
+                    except (NoProof, TooLarge) as e:
+                        if DEBUG and not self.nesting and str(e):
+                            print("  " * self.depth, "fail", e)
+                        tick()
+                    if allowance <= _LATER_CHOICE * (choice + 1):
+                        self.cut_short = True
+                        break
+            else:
+                self.cut_short = True
+        finally:
+            self.allowance, node.active = allowance, False
+            self.depth -= 1
+        node.failed_with = allowance
+        raise NoProof

@@ -1,0 +1,171 @@
+"""Changes of variable: to remove a root or a function, to bring infinity to 0, or to use a symmetry of scale."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+from typing import NamedTuple
+
+from flint import fmpq
+
+from verify.kernel import rules
+from verify.kernel.calculus import derivative
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term, monomial_term
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import substitute
+from verify.language.terms import ZERO, Term, eq, free_variables, make
+from verify.search.budget import NoProof
+from verify.search.derived import detach, replaced
+from verify.search.elementary.bounds import at, bounds, moved, moved_back
+from verify.search.elementary.derivative import forms, variables
+from verify.search.elementary.identities import equal, factored, simplified, value_of
+from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, restated, signed, slack
+from verify.search.elementary.roots import roots
+from verify.search.elementary.shapes import coefficients, functions_in, linear_in, outer_atoms, root_of
+
+
+class Change(NamedTuple):
+    """new = meaning, a function of `old`; and old = value, a function of `new`."""
+
+    old: Term
+    new: Term
+    meaning: Term
+    value: Term
+
+
+def _changed(region: Region, change: Change) -> tuple[Theorem, Region]:
+    """The assumption `old == value and what is known of new`, and the region in the new variable."""
+    old, new, meaning, value = change
+    samples = region.samples
+    known = []
+    for end in (
+        ZERO,
+        *(
+            at(meaning, old, x.end)
+            for x in bounds(old, region).both
+            if samples.finite(substitute(meaning, {old: x.end}))
+        ),
+    ):
+        end = value_of(simplified(end, region))
+        if side := samples.sign(meaning - end):
+            gap = side * (meaning - end)
+            if fact := region.aside(gap, True) or region.aside(gap):
+                known.append((signed(side * (new - end), is_strict(fact)), fact))
+    premise = rules.assume(make("and", eq(old, value), *(formula for formula, _ in known)))
+    equation = rules.logic(eq(old, value), [premise])
+    facts = [rules.logic(formula, [premise]) for formula, _ in known]
+    facts += [
+        moved(equation, x)
+        for x in region.facts
+        if old not in slack(x).free or len(slack(x).free) > 1 or len(meaning.free) > 1
+    ]
+    drawn = samples.with_column(new, samples.values(meaning))
+    changed = Region(
+        region.prover, facts, lambda: drawn.joined(drawn.redrawn(new, changed.conditions, region.prover.random)), region
+    )
+    changed.names |= {new}
+    return premise, changed
+
+
+def _after(goal: Goal, change: Change) -> Theorem:
+    old, new, meaning, value = change
+    region = goal.region
+    premise, changed = region.once(change, lambda: _changed(region, change))
+    inverse = equal(old, at(value, new, meaning), region)
+    if inverse is None:
+        raise NoProof("the change of variable cannot be undone")
+    equation = rules.logic(eq(old, value), [premise])
+    shown = restated(goal.term, moved_back(equation, goal.term, changed.prove(at(goal.term, old, value), goal.strict)))
+    general = rules.instantiate(rules.discharge(premise.conclusion, shown), [(new, meaning)])
+    wanted = general.conclusion.args[0]
+    return detach(general, inverse, *map(region.holds, wanted.args[1:] if wanted.op == "and" else ()))
+
+
+def _naming(meaning: Term, old: Term, region: Region) -> Change | None:
+    new = region.new_name(old)
+    samples = region.samples.with_column(new, region.samples.values(meaning))
+    sign = [rules.assume(new > 0)] if meaning.op == "exp" else []
+    # Only the formula of the inverse is taken from this region, so what it assumes goes no further.
+    scratch = Region(region.prover, [*region.facts, *sign], lambda: samples, region)
+    found = [value for value in roots(meaning - new, old, scratch) if samples.vanishes(value - old)]
+    return Change(old, new, meaning, found[0]) if found else None
+
+
+def by_naming(goal: Goal) -> Iterator[Attempt]:
+    """A function becomes the variable, if the variable occurs nowhere else or the function is a root of it."""
+    functions = functions_in(goal.term)
+    for name in variables(goal):
+        inner = [x for x in functions if name in x.free and not any(name in y.free for y in functions_in(x.args[0]))]
+        roots_taken = [(x, root) for x in functions if (root := root_of(x)) and name in x.free]
+        if len({root[0] for _, root in roots_taken}) == 1 and linear_in(roots_taken[0][1][0], name):
+            atom = max(roots_taken, key=lambda pair: pair[1][1])[0]
+        elif (
+            len(inner) == 1
+            and name not in replaced(goal.term, inner[0], ZERO + 7).free
+            and (
+                len(functions) > 1
+                or inner[0] not in outer_atoms(polynomial(goal.term))
+                or len(coefficients(polynomial(goal.term), inner[0])) > 2
+            )
+        ):
+            atom = inner[0]
+        else:
+            continue
+        if change := _naming(atom, name, goal.region):
+            yield partial(_after, goal, change)
+
+
+def _combinations(goal: Goal) -> Iterator[Term]:
+    for function in functions_in(goal.term):
+        monomials = [monomial_term(tuple(x for x in m if x.free)) for m in polynomial(function.args[0])]
+        yield function.args[0]
+        yield from monomials
+        yield from (x / y for x, y in permutations(monomials[:3], 2))
+    for x, y in permutations(free_variables(goal.term), 2):
+        yield from (x / y, x * y, x - y)
+
+
+def _depends_only_on(goal: Goal, meaning: Term, old: Term, other: Term) -> bool:
+    """Whether the term's zeros may be unmoved by changing `other` with `meaning` held: a test of the gradients."""
+    along = derivative(goal.term, other) * derivative(meaning, old) - derivative(goal.term, old) * derivative(
+        meaning, other
+    )
+    samples = goal.region.samples
+    if samples.vanishes(along / derivative(meaning, old)):
+        return True
+    rate = samples.values(other * along / (derivative(meaning, old) * goal.term))
+    steady = [x for x in rate if x.is_finite() and x.rad() < 1e-20]
+    return len(steady) > samples.size // 2 and all(abs(x - steady[0]) < 1e-15 for x in steady)
+
+
+def by_scaling(goal: Goal) -> Iterator[Attempt]:
+    """Two variables that matter only through one combination of them become one."""
+    if len(goal.term.free) < 2:
+        return
+    region = goal.region
+    for meaning in dict.fromkeys(map(normal, _combinations(goal))):
+        for old, other in permutations(free_variables(meaning), 2):
+            line = linear_in(meaning, old)
+            if line and _depends_only_on(goal, meaning, old, other) and region.nonzero(as_term(line[0])):
+                new = region.new_name(old)
+                yield partial(
+                    _after, goal, Change(old, new, meaning, normal((new - as_term(line[1])) / as_term(line[0])))
+                )
+                return
+
+
+def by_inversion(goal: Goal) -> Iterator[Attempt]:
+    """x = 1/t, for a term that falls all the way to infinity."""
+    region = goal.region
+    for name in variables(goal):
+        found = bounds(name, region)
+        for side, far in ((1, found.upper), (-1, found.lower)):
+            if far:
+                continue
+            samples = region.samples.meeting([(side * name - 10, True)])
+            if any(samples.sign(side * form.slope) == -1 for form in forms(goal, name)):
+                if region.plausible(side * name, True):
+                    new = region.new_name(name)
+                    yield partial(_after, goal, Change(name, new, side / name, side / new))
+                else:
+                    yield partial(goal.by_cases, side * name - fmpq(1))

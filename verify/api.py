@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from verify.claims import Check, Claim, Section, Text
+from verify.claims import Check, Claim, Figure, Section, Text
 from verify.limits import DEFAULT_TIMEOUT
 from verify.options import Options
 from verify.results import Replay, Report, Result
 
 Place = str | PathLike[str]
-Checkable = Place | Claim | Section | Text | Check
+Checkable = Place | Claim | Section | Text | Check | Figure
 
 
 def check(

@@ -27,8 +27,8 @@ LANES = {
     "discrete": "Check the lemmas on grids with z3.",
     "fuzz": "Test the lemmas on runs of ftpl with hypothesis.",
 }
-# A formula may start with a minus sign.
-_TAKES_FORMULA = {"ignore_unknown_options": True}
+# A formula may start with a minus sign, and `-theta` must not be read as holding the option -h.
+_TAKES_FORMULA = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 Command = Callable[..., int]
 
 _patterns = click.argument("patterns", nargs=-1)

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from verify import limits
-from verify.claims import Check, Claim, Outcome, Section, Text
+from verify.claims import Check, Claim, Figure, Outcome, Section, Text
 from verify.display.progress import Progress
 from verify.errors import BadInput, NoClosedForm
 from verify.language.grammar import FormulaError
@@ -73,8 +73,8 @@ def check(sources: Sequence[object], patterns: Sequence[str], options: Options) 
     flat = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
     loaded = [_load(Path(each)) for each in flat if isinstance(each, str | PathLike)]
     objects = [each for each in flat if not isinstance(each, str | PathLike)]
-    if strays := [each for each in objects if not isinstance(each, Claim | Section | Text | Check)]:
-        raise BadInput(f"check takes paths, claims, sections, texts and checks, not {strays[0]!r}")
+    if strays := [each for each in objects if not isinstance(each, Claim | Section | Text | Check | Figure)]:
+        raise BadInput(f"check takes paths, claims, sections, texts, checks and figures, not {strays[0]!r}")
     if objects or not loaded:
         loaded.append(collect(objects, name="", title="Claims", text_id="claims"))
     suite = Suite.of(loaded, proofs)

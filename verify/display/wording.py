@@ -129,7 +129,10 @@ def heading(claim: Claim) -> str:
 
 
 def tuning(report: Report) -> list[Line]:
-    return [("best at", report.tuned.at), ("minimum", report.tuned.minimum)] if report.tuned else []
+    if report.tuned is None:
+        return []
+    warning = "" if report else "  (not proved)"
+    return [("best at", report.tuned.at + warning), ("minimum", report.tuned.minimum + warning)]
 
 
 def summary(report: Report) -> str:

@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+import psutil
+
 from verify import limits
 from verify.errors import BadInput
 from verify.running.signals import uninterrupted
@@ -92,8 +94,6 @@ class _Worker:
     @staticmethod
     def usage(pid: int | None) -> tuple[float, int]:
         """CPU seconds and resident bytes."""
-        import psutil
-
         try:
             process = psutil.Process(pid)
             return sum(process.cpu_times()[:2]), process.memory_info().rss
@@ -130,6 +130,9 @@ class _Worker:
         return Failure(reason, self.cpu - self.cpu_at_start)
 
     def stop(self) -> None:
+        with suppress(psutil.Error):
+            for solver in psutil.Process(self.process.pid).children(recursive=True) if self.process.is_alive() else ():
+                solver.kill()
         self.process.kill()
         self.process.join()
         self.connection.close()

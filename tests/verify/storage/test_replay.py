@@ -1,0 +1,183 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify.claims import Claim
+from verify.storage.record import claim_digest, report_digest
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, warm_search):
+    """A report on the stored claim file, in which the claim `open` is left undecided."""
+    from verify.evidence import Evidence
+    from verify.search import decide
+
+    folder, real = tmp_path_factory.mktemp("report"), decide.decide
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            decide, "decide", lambda x, *rest, **named: Evidence() if x.id == "open" else real(x, *rest, **named)
+        )
+        report = verify.check(FORMAT_1 / "claims.toml", Claim(id="open", show="x > 1"), out=folder)
+    assert [result.id for result in report if not result] == ["open"]
+    return folder
+
+
+class Stored:
+    """A copy of a report, to be edited."""
+
+    def __init__(self, original, folder):
+        self.folder = shutil.copytree(original, folder)
+        self.index = json.loads((folder / "report.json").read_text())
+        self.records = {record["id"]: record for record in (*self.index["claims"], *self.index["library"])}
+
+    def evidence(self, id):
+        return self.folder / self.records[id]["evidence"]
+
+    def edit_evidence(self, id, edit):
+        evidence = json.loads(self.evidence(id).read_text())
+        edit(evidence)
+        self.evidence(id).write_text(json.dumps(evidence))
+
+    def rejected(self, *, forging):
+        """A forger also makes the digests again, which leaves the kernel as the only guard."""
+        for id, record in self.records.items() if forging else ():
+            present = "evidence" in record and self.evidence(id).is_file()
+            record["digest"] = claim_digest(record, self.evidence(id).read_text() if present else "")
+            self.index["digest"] = report_digest(self.index)
+        (self.folder / "report.json").write_text(json.dumps(self.index))
+        return verify.replay(self.folder).rejected
+
+
+@pytest.fixture
+def stored(original, tmp_path):
+    return Stored(original, tmp_path / "copy")
+
+
+@pytest.mark.parametrize("forging", [False, True])
+def test_an_unedited_report_is_accepted_however_its_json_is_laid_out(stored, forging):
+    assert stored.rejected(forging=forging) == {}
+
+
+@pytest.mark.parametrize(
+    ("id", "key", "value", "reason"),
+    [
+        ("square", "show", "x^2 + y^2 >= 3*x*y", "another statement"),
+        ("square", "given", ["x > 0"], "another statement"),
+        ("square", "vars", {"x": "integer", "y": "real"}, "another statement"),
+        ("square", "verdict", "vacuous", "does not end in"),
+        ("square", "verdict", "example", "does not go with"),
+        ("square", "verdict", "unknown", "does not go with"),
+        ("square", "show", "2x", "write 2*x"),
+        ("square", "vars", 3, "malformed"),
+        ("square", "evidence", "../copy/../outside.json", "not in the report's folder"),
+        ("whole", "vars", {"n": "real"}, "another statement"),
+        ("whole", "given", [], "another statement"),
+        ("whole", "example", {"n": "0"}, "does not end in"),
+        ("whole", "axioms", [], "other claims or axioms"),
+        ("leans", "uses", [], "other claims or axioms"),
+        ("leans", "cites", [], "not proved before it"),
+        ("too-good", "verdict", "proved", "does not end in"),
+        ("too-good", "witness", {"x": "0", "y": "0"}, "does not end in"),
+        ("too-good", "witness", None, "witness is missing"),
+        ("pole", "verdict", "refuted", "does not end in"),
+        ("open", "verdict", "proved", "does not go with"),
+    ],
+)
+def test_the_kernel_rejects_an_edit_even_with_its_digest_forged(stored, id, key, value, reason):
+    stored.records[id][key] = value
+    assert reason in stored.rejected(forging=True)[id]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda evidence: evidence["certificate"]["steps"].pop(),
+        lambda evidence: evidence["certificate"]["steps"].pop(0),
+        lambda evidence: evidence["certificate"].update(terms=[]),
+        lambda evidence: evidence.update(certificate=evidence["example"]),
+        lambda evidence: evidence.update(certificate=None),
+        lambda evidence: evidence.clear(),
+    ],
+)
+def test_a_damaged_certificate_takes_down_what_rests_on_it(stored, edit):
+    stored.edit_evidence("telescope", edit)
+    assert list(stored.rejected(forging=True)) == ["telescope", "leans"]
+
+
+def test_a_missing_file_of_evidence(stored):
+    stored.evidence("too-good").unlink()
+    assert list(stored.rejected(forging=True)) == ["too-good"]
+
+
+def test_a_lemma_is_replayed_from_the_report_and_not_from_the_library(stored):
+    lemma = next(name for name in stored.records["telescope"]["uses"])
+    stored.records[lemma]["show"] = "1 < 0"
+    assert {f"library:{lemma}", "telescope", "leans"} <= set(stored.rejected(forging=True))
+
+
+def test_claims_cannot_vouch_for_each_other(stored):
+    stored.records["telescope"]["cites"].append("leans")
+    assert "cite each other" in stored.rejected(forging=True)["leans"]
+
+
+def test_a_repeated_id_cannot_borrow_a_verdict(stored):
+    stored.index["claims"].insert(0, {**stored.records["square"], "show": "1 < 0"})
+    assert stored.rejected(forging=True) == {"square": "the id is repeated"}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda stored: stored.records["open"].update(show="x > 2"),
+        lambda stored: stored.records["open"].update(verdict="solver-only"),
+        lambda stored: stored.records["too-good"].update(expect="proved"),
+        lambda stored: stored.records["empty"]["vars"].update(unused="real"),
+        lambda stored: stored.index["claims"].remove(stored.records["too-good"]),
+        lambda stored: stored.index.update(tuned={"at": "1", "minimum": "0"}),
+        lambda stored: stored.edit_evidence("square", lambda evidence: evidence.update(more=1)),
+    ],
+)
+def test_the_digests_show_an_edit_that_the_kernel_would_let_pass(stored, edit):
+    edit(stored)
+    assert "after the report was written" in "".join(stored.rejected(forging=False).values())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "[]",
+        '{"format": 2, "claims": [{"id": "a"}]}',
+        '{"format": 1, "claims": []}',
+        '{"format": 1, "claims": [3]}',
+        pytest.param("[" * 100_000, id="nested"),
+    ],
+)
+def test_what_is_no_report_is_bad_input(command, content):
+    Path("report.json").write_text(content)
+    assert command("replay", ".").status == 2
+
+
+# Forked workers inherit the refusal.
+WITHOUT_SOLVERS = """
+import runpy, sys
+sys.modules.update(dict.fromkeys("z3 sympy hypothesis numpy scipy proofs ftpl verify.search verify.library".split()))
+runpy.run_module("verify", run_name="__main__")
+"""
+
+
+def test_the_command_needs_no_solver_and_no_assertions(stored):
+    arguments = [sys.executable, "-O", "-c", WITHOUT_SOLVERS, "replay", stored.folder]
+    accepted = subprocess.run(arguments, capture_output=True, text=True)
+    assert (accepted.returncode, accepted.stderr) == (0, "")
+    assert "0 rejected, 1 undecided" in accepted.stdout
+    stored.records["too-good"]["verdict"] = "proved"
+    stored.rejected(forging=True)
+    assert subprocess.run(arguments, capture_output=True).returncode == 1

@@ -1,0 +1,52 @@
+import pytest
+
+import verify
+from verify.claims import Claim, Section
+
+pytestmark = pytest.mark.usefixtures("warm_search")
+
+
+def test_a_result_is_true_only_when_it_is_as_expected():
+    assert verify.claim("n >= 1", given="n > 0", vars={"n": "integer"})
+    refuted = verify.claim("n >= 1", given="n > 0")
+    assert not refuted
+    assert (refuted.verdict, set(refuted.witness)) == ("refuted", {"n"})
+
+
+def test_check_takes_files_and_objects(claim_file, tmp_path):
+    section = Section("Mine")
+    section.claim("b", "1 < 2")
+    report = verify.check(claim_file({"id": "a", "show": "x <= x"}), [section, Claim(id="c", show="2 < 1")])
+    assert [(result.id, result.verdict) for result in report] == [("a", "proved"), ("b", "proved"), ("c", "refuted")]
+    assert (report.counts, report.exit_status, bool(report)) == ({"proved": 2, "refuted": 1}, 1, False)
+
+
+def test_a_written_report_replays(tmp_path):
+    verify.claim("x < x + 1", out=tmp_path / "out")
+    replay = verify.replay(tmp_path / "out")
+    assert replay
+    assert replay.accepted == {"claim": "proved"}
+
+
+def test_tune():
+    report = verify.tune("4/eta + eta", over="eta")
+    assert report
+    assert (report.tuned.at, report.tuned.minimum) == ("2", "4")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: verify.claim("log x > 0"), r"write log\(x\)"),
+        (lambda: verify.claim(3), "show is one text"),
+        (lambda: verify.claim("x > 0", vars=["x"]), "vars gives each name a sort"),
+        (lambda: verify.claim("x > 0", timeout="1"), "timeout"),
+        (lambda: verify.check(), "no claim"),
+        (lambda: verify.check(3), "not 3"),
+        (lambda: verify.check(Claim(id="a", show="x > 0", given="x > 1")), "given is a list"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, message):
+    with pytest.raises(ValueError, match=message) as raised:
+        call()
+    assert raised.type is verify.BadInput

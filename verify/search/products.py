@@ -212,9 +212,13 @@ def combine(columns: list[Product]) -> Theorem | None:
     return rules.arithmetic((as_term(scaled(x.multiplier, w)), as_term(x.root), x.facts) for x, w in used)
 
 
+def attempts(literals: Sequence[Theorem]) -> Iterator[Theorem | None]:
+    """The result of one linear program after another, each over more products."""
+    pool = _Pool(literals)
+    if any(len(monomial) > 1 for monomial in pool.monomials):
+        yield from map(combine, pool.stages())
+
+
 def refute(literals: Sequence[Theorem]) -> Theorem | None:
     """`false` from comparisons in normal form."""
-    pool = _Pool(literals)
-    if all(len(monomial) <= 1 for monomial in pool.monomials):
-        return None
-    return next(filter(None, map(combine, pool.stages())), None)
+    return next(filter(None, attempts(literals)), None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import islice
 
 from flint import fmpq
 
@@ -19,6 +20,7 @@ from verify.search.nonlinear.system import Clash, System, Undecided
 
 CHEAP_WORK = 20_000
 _THOROUGH_WORK = 150_000
+_MANY_FACTS = 45
 _RESTARTS = 12
 _DIGITS = 12  # of the bounds on a constant such as e or log(2)
 _LONGEST_ATTEMPT = 20.0  # seconds, where no time limit is set
@@ -84,9 +86,18 @@ def settled(comparison: Term, literals: Sequence[Theorem]) -> Theorem | None:
     return rules.logic(comparison, [ring.denied(contrary, clash).theorem()])
 
 
+def _first_try(literals: Sequence[Theorem]) -> Theorem | None:
+    """Among many facts, a short product of two or three is found sooner than the rest are eliminated."""
+    literals = _binding(literals)
+    rounds = products.attempts(literals)
+    if len(literals) > _MANY_FACTS and (found := next(filter(None, islice(rounds, 2)), None)):
+        return found
+    return _run(Solver(CHEAP_WORK), *_problem(literals)) or next(filter(None, rounds), None)
+
+
 def quickly(literals: Sequence[Theorem]) -> Theorem | None:
     with suppress(Satisfiable):
-        return _run(Solver(CHEAP_WORK), *_problem(literals)) or products.refute(_binding(literals))
+        return _first_try(literals)
     return None
 
 
@@ -111,8 +122,8 @@ def _attempts(ring: Ring, facts: list[Fact]) -> Iterator[Callable[[], Theorem | 
         return None
 
     low, high = partial(_squares, (0, 1)), partial(_squares, (2, 3, 4))
-    yield partial(_run, Solver(_THOROUGH_WORK / 3, ordering=True), ring, facts)
     yield partial(_run, Solver(_THOROUGH_WORK, helper=low, equations_only=True), ring, facts)
+    yield partial(_run, Solver(_THOROUGH_WORK / 2, ordering=True), ring, facts)
     yield on_core
     yield partial(_run, Solver(_THOROUGH_WORK, helper=low), ring, facts)
     yield partial(_run, Solver(_THOROUGH_WORK, helper=high, equations_only=True), ring, facts)
@@ -122,11 +133,10 @@ def _attempts(ring: Ring, facts: list[Fact]) -> Iterator[Callable[[], Theorem | 
 
 
 def thoroughly(literals: Sequence[Theorem]) -> Theorem | None:
-    ring, facts = _problem(literals)
     with suppress(Satisfiable):
-        if found := _run(Solver(CHEAP_WORK), ring, facts) or products.refute(_binding(literals)):
+        if found := _first_try(literals):
             return found
-        for attempt in _attempts(ring, facts):
+        for attempt in _attempts(*_problem(literals)):
             tick()
             with suppress(OutOfTime), time_limit(min(remaining() / 2, _LONGEST_ATTEMPT)):
                 if found := attempt():

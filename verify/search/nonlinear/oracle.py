@@ -9,7 +9,7 @@ from verify.language.terms import INTEGER, Term
 from verify.search.budget import remaining, tick
 from verify.search.nonlinear.facts import Fact, Ring
 
-_EFFORT = 300_000  # z3's own count of work, which does not depend on the machine's load
+_EFFORT = 2_000_000  # z3's own count of work, which does not depend on the machine's load
 
 
 class Oracle:
@@ -59,6 +59,6 @@ class Oracle:
         for fact in sorted(facts, key=lambda each: -len(each.poly) * int(each.poly.total_degree())):
             fewer = [each for each in kept if each is not fact]
             # A variable's sign is never in the way, and it saves case splits.
-            if not (fact.is_bound and not fact.constant) and self._solver(fewer, _EFFORT // 5).check() == z3.unsat:
+            if not (fact.is_bound and not fact.constant) and self._solver(fewer, _EFFORT // 20).check() == z3.unsat:
                 kept = fewer
         return kept

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations
+from math import prod
 from random import Random
 
 from verify.language.terms import INTEGER
@@ -158,6 +159,7 @@ class Solver:
             if len(ends) == 2 and (ends[0] * ends[1]).leading_coefficient() < 0:
                 raise Satisfiable
         self.subdividing = True
+        self.work -= sum(prod(n + 1 for n in fact.degrees.values()) for fact in curves) * _TERMS_PER_FACT
         if self.ordering and len(slots) > 1 and all(box.ends(slot) != (None, None) for slot in slots):
             if changed := _by_order(system):
                 return changed

@@ -1,0 +1,44 @@
+"""Equations among real variables, solved for one of them."""
+
+from collections.abc import Sequence
+
+from verify.kernel.normal import polynomial
+from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_value, monomial_term, scaled
+from verify.language.terms import REAL, Term, free_variables
+
+
+def without(monomial: Monomial, *factors: Term) -> Term:
+    rest = list(monomial)
+    for factor in factors:
+        rest.remove(factor)
+    return monomial_term(tuple(rest))
+
+
+def linear_parts(p: Polynomial, name: Term) -> tuple[Polynomial, Polynomial] | None:
+    """(slope, rest) with p = slope·name + rest, where neither mentions the variable or atom."""
+    slope: Polynomial = {}
+    rest: Polynomial = {}
+    for monomial, coefficient in p.items():
+        others = tuple(x for x in monomial if x is not name)
+        if len(others) < len(monomial) - 1 or any(name in x.free for x in others):
+            return None
+        (rest if len(others) == len(monomial) else slope)[others] = coefficient
+    return slope, rest
+
+
+def solution(equation: Term) -> tuple[Term, Term] | None:
+    """A variable and its value. The left side is preferred, as that is how recurrences are written."""
+    left, right = equation.args
+    for name, value in ((left, right), (right, left)):
+        if name.op == "var" and name.sort == REAL and name not in value.free:
+            return name, value
+    for name in (*free_variables(left), *free_variables(right)):
+        parts = linear_parts(polynomial(left - right), name)
+        if name.sort == REAL and parts and (slope := constant_value(parts[0])):
+            return name, as_term(scaled(parts[1], -1 / slope))
+    return None
+
+
+def first_solution(formulas: Sequence[Term]) -> tuple[Term, Term, Term] | None:
+    """The first equation that can be solved, with its variable and value."""
+    return next(((x, *found) for x in formulas if x.op == "eq" and (found := solution(x))), None)

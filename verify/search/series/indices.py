@@ -1,0 +1,74 @@
+"""Linear reasoning about the integers that bound sums and index sequences."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term, constant_value, scaled
+from verify.kernel.theorem import Theorem
+from verify.language.terms import COMPARISONS, INTEGER, TRUE, Term, subterms
+from verify.search.budget import NoProof, tick
+from verify.search.derived import detach
+from verify.search.ground import ground
+from verify.search.series.equations import linear_parts
+
+
+def difference(left: Term, right: Term) -> int | None:
+    value = constant_value(polynomial(left - right))
+    return None if value is None else int(value.p)
+
+
+@cache
+def is_about_indices(formula: Term) -> bool:
+    return formula.nesting == 0 and all(x.sort == INTEGER for x in formula.free)
+
+
+@lru_cache(maxsize=4096)
+def _follows(formula: Term, facts: tuple[Theorem, ...]) -> Theorem | None:
+    if normal(formula) is TRUE:
+        return rules.logic(formula)
+    with suppress(NoProof):
+        return ground(formula, facts, closers=())
+    tick()
+    return None
+
+
+def about_indices(formula: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """The formula, if it follows linearly from the facts about integers."""
+    return _follows(formula, tuple(fact for fact in facts if is_about_indices(fact.conclusion)))
+
+
+def in_range(theorem: Theorem, facts: Sequence[Theorem]) -> Theorem | None:
+    """What the theorem says past its guards on indices, if they hold."""
+    while theorem.conclusion.op == "implies" and is_about_indices(guard := theorem.conclusion.args[0]):
+        if (met := about_indices(guard, facts)) is None:
+            return None
+        theorem = detach(theorem, met)
+    return theorem
+
+
+def unguarded(theorem: Theorem, facts: Sequence[Theorem]) -> Theorem:
+    if (found := in_range(theorem, facts)) is None:
+        raise NoProof(f"an index may be out of range in {theorem.conclusion!r}")
+    return found
+
+
+def lower_bounds(name: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """The values that the facts say an integer is at least."""
+    for formula in (fact.conclusion for fact in facts):
+        if formula.op in COMPARISONS and formula.op != "ne" and is_about_indices(formula):
+            term, relation = rules.slack(formula)
+            parts = linear_parts(polynomial(term - 1 if relation == "gt" else term), name)
+            if parts and constant_value(parts[0]) == 1 and (bound := as_term(scaled(parts[1], -1))).sort == INTEGER:
+                yield bound
+
+
+def counters(goal: Term) -> list[Term]:
+    """The integer variables that end a sum, index a sequence or are an exponent; those that end a sum first."""
+    found = list(subterms(goal))
+    places = [x.args[3] for x in found if x.op == "sum"]
+    places += [x.args[-1] for x in found if x.op in ("apply", "ipow")]
+    names = (x for place in places for x in subterms(place) if x.op == "var" and x.sort == INTEGER and x in goal.free)
+    return list(dict.fromkeys(names))

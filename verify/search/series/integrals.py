@@ -1,0 +1,114 @@
+"""Sums of a formula in the index, bounded by a telescope: a closed form, an integral, or a fitted tail.
+
+The first terms are kept apart, as many as it takes for the rest of the bound to fit under the goal.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from flint import fmpq
+
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at, fresh, substitute
+from verify.language.terms import ONE, ZERO, Term, free_variables, function, make, subterms, variable
+from verify.search.budget import NoProof
+from verify.search.derived import detach, lemma, replaced
+from verify.search.series.antiderivatives import NoFormula, antiderivative, antidifference
+from verify.search.series.gaps import Gap, gap_over, ranges_in
+from verify.search.series.indices import about_indices, counters, difference
+from verify.search.series.plans import Plan
+from verify.search.series.ranges import at, at_each, new_index
+from verify.search.series.reduction import opaque_parts, reduced
+from verify.search.series.sampling import values_at
+from verify.search.series.stepping import from_start
+
+HEADS = (0, 1, 2, 3, 5, 8, 14, 24, 45, 80, 130, 200)  # how many terms are kept apart
+MAX_SYMBOLIC_HEAD = 8
+_HALF = fmpq(1, 2)
+
+
+def _integrals(summand: Term, index: Term) -> list[Term]:
+    """For a falling or a rising term, then the midpoint and the trapezoid rule for a convex or a concave one."""
+    x = fresh(variable("x"), summand)
+    if any(each.op == "ipow" and index in each.args[1].free for each in subterms(summand)):
+        return []
+    try:
+        integral = antiderivative(replaced(summand, index, x), x)
+    except NoFormula:
+        return []
+    plain, later, middle = (normal(substitute(integral, {x: index + shift})) for shift in (0, 1, _HALF))
+    return [plain, later, middle, normal(plain + summand / 2)]
+
+
+def _telescopes(gap: Gap) -> list[Term]:
+    """Each is Φ with summand(t) near Φ(t) - Φ(t - 1)."""
+    exact, rest = antidifference(gap.summand, gap.index)
+    if rest is ZERO:
+        integrals = _integrals(gap.summand, gap.index)[:2]
+        # An exponential's closed form leaves a harder last step than its integral does.
+        return [*integrals, exact] if any(x.op in ("exp", "rpow") for x in subterms(exact)) else [exact, *integrals]
+    return [normal(exact + each) for each in _integrals(rest, gap.index)]
+
+
+def _fitted(gap: Gap, first: Term) -> Iterator[Term]:
+    """The best multiple of each of a few shapes that telescopes below the summand from `first` on."""
+    index, summand = gap.index, gap.summand
+    if first.op != "num":
+        return
+    own = [replaced(gap.rest, gap.hi, index)] if gap.hi.op == "var" else []
+    indices = float(first.value) + np.concatenate([np.arange(40.0), np.round(np.geomspace(40, 1e5, 30))])
+    root = make("sqrt", index)
+    for shape in (*own, 1 / index, 1 / (index + _HALF), 1 / root, index * summand, root * summand, summand):
+        point = {x: np.array(0.6) for x in free_variables(shape, summand)} | {index: indices}
+        rise = values_at(shape - at(shape, index, index - 1), point) + 0 * indices
+        with np.errstate(all="ignore"):
+            ratios = (values_at(summand, point) / rise)[abs(rise) > 1e-13]
+        if len(ratios) and np.isfinite(ratios).all() and (best := min(ratios * np.sign(rise[0]))):
+            grid = 10 ** max(2 - int(np.floor(np.log10(abs(best)))), 0)
+            yield normal(shape * (fmpq(int(np.floor(best * grid + 1e-6)), grid) * int(np.sign(rise[0]))))
+
+
+def _by_telescope(goal: Term, facts: Sequence[Theorem], gap: Gap, telescope: Term, first: Term) -> Theorem:
+    index, lo, hi = gap.index, gap.lo, gap.hi
+    rule = lemma(
+        "sum-above-telescope", a=function([index], gap.summand), b=function([index], telescope), m=lo, i=first, n=hi
+    )
+
+    def late(known: Sequence[Theorem]) -> Theorem:
+        line = gap.summand >= telescope - at(telescope, index, index - 1)
+        everywhere = at_each(index, line, first, hi, facts, reduced)
+        if (ends := about_indices(make("and", lo <= first, first <= hi + 1), known)) is None:
+            raise NoProof("the sum may be too short")
+        return reduced(goal, [*known, detach(rule, everywhere, ends)])
+
+    for name in counters(gap.whole):
+        if (lead := difference(hi, name)) is not None and name not in first.free:
+            return from_start(goal, facts, name, normal(first - 1 - lead), late)
+    return late(facts)
+
+
+def _gaps(goal: Term, facts: Sequence[Theorem]) -> Iterator[Gap]:
+    """The goal's own; then each sum, from below and from above, for a goal that is not linear in it."""
+    index = new_index(facts, goal)
+    linear = [gap_over(goal, index, *ends) for ends in ranges_in(goal)]
+    yield from linear
+    if len(linear) != 1 or any(x.op == "sum" for x in opaque_parts(linear[0].rest)):
+        for term in (x for x in opaque_parts(goal) if x.op == "sum"):
+            for sign in (ONE, -ONE):
+                yield Gap(index, normal(sign * body_at(term, index)), *map(normal, term.args[2:]), ZERO)
+
+
+def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    for gap in _gaps(goal, facts):
+        parts = list(subterms(gap.summand))
+        if any(x.op in ("sum", "apply") and gap.index in x.free for x in parts) or gap.index not in parts:
+            continue
+        telescopes = _telescopes(gap)
+        factors = (x for monomial in polynomial(gap.summand) for x in monomial if gap.index in x.free)
+        is_numeric = gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
+        for count in (x for x in HEADS if is_numeric or x <= MAX_SYMBOLIC_HEAD):
+            first = normal(gap.lo + count)
+            for telescope in telescopes or _fitted(gap, first):
+                yield partial(_by_telescope, goal, facts, gap, telescope, first)

@@ -1,0 +1,78 @@
+"""Bounds that a recurrence keeps: guess many, and drop those whose step fails until the rest carry each other."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from verify.kernel import rules
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.language.terms import COMPARISONS, ZERO, Term, make, subterms, total
+from verify.search.derived import assumptions, replaced
+from verify.search.series.gaps import summands
+from verify.search.series.plans import attempt
+from verify.search.series.ranges import at, inductively, new_index
+from verify.search.series.recurrences import Line, entries, histories, lines_at
+from verify.search.series.reduction import reduced
+
+MAX_GUESSES = 14
+
+
+def _guesses(entry: Term, first: Term, goal: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """Signs; what is said of the first entry, or of another sequence; and that it stays on one side of its start."""
+    index = entry.args[1]
+    yield from (entry > 0, entry >= 0)
+    for formula in (goal, *(fact.conclusion for fact in facts)):
+        if formula.op in COMPARISONS and formula.op != "ne" and formula.nesting == 0 and first in subterms(formula):
+            sides = [replaced(side, first, entry) for side in formula.args]
+            yield from (make(op, *sides) for op in (("le", "ge") if formula.op == "eq" else (formula.op,)))
+    for line in lines_at(index, facts):
+        if len(others := entries(line.comparison, index)) == 1 and others[0].args[0] is not entry.args[0]:
+            yield replaced(line.comparison, others[0], entry)
+    yield from (entry <= first, entry >= first, entry <= 1, entry >= 1)
+
+
+def _kept(guesses: list[Term], index: Term, lo: Term, hi: Term, facts: Sequence[Theorem]) -> list[Term]:
+    def follows(line: Term, *premises: Term) -> bool:
+        return attempt(partial(reduced, line, [*facts, *assumptions(premises)])) is not None
+
+    def are_carried(lines: list[Term]) -> list[Term]:
+        return [x for x in lines if follows(at(x, index, index + 1), index >= lo, index + 1 <= hi, *lines)]
+
+    kept = [x for x in guesses if follows(at(x, index, lo), lo <= hi)]
+    while kept != (kept := are_carried(kept)):
+        pass
+    for line in kept[::-1]:
+        if follows(line, lo <= index, index <= hi, *(x for x in kept if x is not line)):
+            kept.remove(line)
+    return kept
+
+
+def _summed_up(line: Line, index: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """A fact that says how much some term in a sequence's entries changes, added up over the rounds."""
+    slack, relation = rules.slack(line.comparison)
+    for *_, new in histories(slack, index):
+        level = total(x for x in summands(slack) if new in subterms(x))
+        change = normal(slack - level + at(level, index, index - 1))
+        if new.args[0] not in change.free:
+            moved = level - at(level, index, line.lo - 1) + make("sum", index, change, line.lo, index)
+            bound = make("eq" if relation == "eq" else "ge", moved, ZERO)
+            return attempt(partial(inductively, index, bound, normal(line.lo - 1), line.hi, facts, reduced))
+    return None
+
+
+def invariants(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
+    index = new_index(facts, goal)
+    found: list[Theorem] = []
+    done = set()
+    for line in lines_at(index, facts):
+        for old, *_, new in histories(line.comparison, index):
+            if (sequence := old.args[0]) in done:
+                continue
+            done.add(sequence)
+            lo, hi = normal(at(old.args[1], index, line.lo)), normal(at(new.args[1], index, line.hi))
+            guesses = {normal(x): x for x in _guesses(sequence(index), sequence(lo), goal, facts)}
+            known = [*facts, *found]
+            if kept := _kept(list(guesses.values())[:MAX_GUESSES], index, lo, hi, known):
+                proof = attempt(partial(inductively, index, make("and", *kept), lo, hi, known, reduced))
+                found += [proof] if proof else []
+    return [*found, *filter(None, (_summed_up(line, index, facts) for line in lines_at(index, facts)))]

@@ -1,0 +1,47 @@
+"""The order in which the methods are tried: those that are quick to rule out come first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+from verify.kernel.theorem import Theorem
+from verify.language.terms import Term
+from verify.search.series import convexity, integrals, potentials, stepping, termwise
+from verify.search.series.invariants import invariants
+from verify.search.series.plans import Plan, first_of
+from verify.search.series.reduction import opaque_parts, reduced, thoroughly
+from verify.search.series.restating import as_exponentials, restatements
+
+MAX_INNER_PLANS = 4
+
+
+def _inner_sums(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    plans = chain([partial(thoroughly, goal, facts)], islice(integrals.plans(goal, facts), MAX_INNER_PLANS))
+    return first_of(lambda plan: plan(), plans)
+
+
+def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    yield partial(reduced, goal, facts)
+    if not opaque_parts(goal) and not any(opaque_parts(fact.conclusion) for fact in facts):
+        return
+    yield from stepping.plans(goal, facts)
+    if any(x.op == "ipow" for formula in (goal, *(fact.conclusion for fact in facts)) for x in opaque_parts(formula)):
+        yield partial(as_exponentials, goal, facts)
+    yield from potentials.plans(goal, facts)
+    yield from termwise.plans(goal, facts, _inner_sums)
+    yield from integrals.plans(goal, facts)
+    yield partial(thoroughly, goal, facts)
+    yield from convexity.plans(goal, facts)
+    yield from stepping.later_plans(goal, facts)
+
+
+def _then(plan: Plan, back: Callable[[Theorem], Theorem]) -> Theorem:
+    return back(plan())
+
+
+def plans_for(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    yield from _plans(goal, facts)
+    for line, back in restatements(goal, facts):
+        yield from (partial(_then, plan, back) for plan in _plans(line, facts))
+    if kept := invariants(goal, facts):
+        yield from _plans(goal, [*facts, *kept])

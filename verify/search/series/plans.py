@@ -1,0 +1,101 @@
+"""A plan is a proof whose scalar steps have only been sampled. Those of a whole plan are then proved."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from verify.kernel import rules
+from verify.kernel.certificate import steps_of
+from verify.kernel.theorem import Argument, Theorem
+from verify.search.budget import NoProof, remaining, tick, time_limit
+from verify.search.series.sampling import plausible
+from verify.search.series.scalar import Scalar, prove_scalar
+
+_POSTPONED = "?postponed"  # no claim has this name, so the kernel rejects a plan that was never completed
+_SHARE_OF_A_STEP = 0.7
+_ATTEMPTS = 3
+
+Plan = Callable[[], Theorem]
+_Result = TypeVar("_Result")
+
+_problems: dict[Theorem, Scalar] = {}
+_proved: dict[Scalar, Theorem] = {}
+_unproved: set[Scalar] = set()
+
+
+class StepFailed(NoProof):
+    """A scalar step that sampling found no fault in was not proved."""
+
+
+def postponed(problem: Scalar) -> Theorem:
+    """Stands in for a proof of the problem, if no sample is against it."""
+    if problem in _proved:
+        return _proved[problem]
+    if problem in _unproved or not plausible(problem.premises, problem.goal):
+        raise NoProof(f"{problem.goal!r} does not follow")
+    theorem = rules.cite(_POSTPONED, problem.formula)
+    _problems[theorem] = problem
+    return theorem
+
+
+def _proof(problem: Scalar) -> Theorem:
+    if problem not in _proved:
+        try:
+            with time_limit(remaining() * _SHARE_OF_A_STEP):
+                _proved[problem] = prove_scalar(problem)
+        except NoProof as failure:
+            _unproved.add(problem)
+            raise StepFailed(str(failure)) from None
+    return _proved[problem]
+
+
+def _completed(plan: Theorem) -> Theorem:
+    """The plan's steps again, with a proof in place of each stand-in."""
+    redone: dict[Theorem, Theorem] = {}
+
+    def updated(argument: Argument) -> Argument:
+        if isinstance(argument, tuple):
+            return tuple(map(updated, argument))
+        return redone.get(argument, argument) if isinstance(argument, Theorem) else argument
+
+    for step in steps_of(plan):
+        if step in _problems:
+            redone[step] = _proof(_problems[step])
+        elif redone and (arguments := tuple(map(updated, step.arguments))) != step.arguments:
+            redone[step] = rules.RULES[step.rule](*arguments)
+    return redone.get(plan, plan)
+
+
+def first_completed(plans: Iterable[Plan]) -> Theorem:
+    """The first plan that can be completed. One whose step fails is made again, as it may do without that step."""
+    advice = ""
+    _unproved.clear()
+    try:
+        for plan in plans:
+            for _ in range(_ATTEMPTS):
+                tick()
+                try:
+                    return _completed(plan())
+                except StepFailed as failure:
+                    advice = advice or str(failure)
+                except NoProof:
+                    break
+    except NoProof as failure:
+        raise type(failure)(advice or str(failure)) from None
+    raise NoProof(advice or "no induction, telescope or termwise comparison that was tried gives it")
+
+
+def attempt(method: Callable[[], _Result]) -> _Result | None:
+    """What a part of a plan gives, or None if it fails while there is still time."""
+    with suppress(NoProof):
+        return method()
+    tick()
+    return None
+
+
+def first_of(method: Callable[[_Result], Theorem], choices: Iterable[_Result]) -> Theorem:
+    for choice in choices:
+        if found := attempt(partial(method, choice)):
+            return found
+    raise NoProof("no choice fits")

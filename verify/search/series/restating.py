@@ -1,0 +1,93 @@
+"""The goal in another form: sums reversed, shifted or swapped, a divisor cleared, powers as exponentials."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at, fresh
+from verify.language.terms import ONE, Term, eq, function, make, subterms, total, variable
+from verify.search.derived import detach, lemma, replaced
+from verify.search.series.equations import without
+from verify.search.series.indices import in_range
+from verify.search.series.plans import attempt
+from verify.search.series.ranges import new_index
+from verify.search.series.reduction import opaque_parts, reduced
+from verify.search.series.scalar import INEQUALITIES
+from verify.search.sum_facts import summand
+
+Restated = tuple[Term, Callable[[Theorem], Theorem]]  # a new goal, and how its proof gives the old one
+
+
+def rewritten(goal: Term, old: Term, equation: Theorem) -> Restated:
+    """`equation` says that something equal to `old` in normal form is its right side."""
+    new, hole = equation.conclusion.args[1], fresh(variable("x"), goal, equation.conclusion)
+    back = rules.rewrite(rules.logic(eq(new, old), [equation]), hole, replaced(goal, old, hole))
+    return back.conclusion.args[0], lambda shown: rules.logic(goal, [back, shown])
+
+
+def _reindexings(term: Term, index: Term) -> Iterator[Theorem]:
+    """Equations that take the variables of a sum's ends out of its body."""
+    lo, hi = map(normal, term.args[2:])
+    body, values = normal(body_at(term, index)), {"a": summand(term), "m": lo, "n": hi}
+    if not body.free.isdisjoint(hi.free) and normal(body_at(term, lo + hi - index)).free.isdisjoint(hi.free):
+        yield lemma("sum-reverse", **values)
+    if not body.free.isdisjoint(lo.free) and normal(body_at(term, lo + index)).free.isdisjoint(lo.free):
+        yield lemma("sum-shift", **values, i=normal(-lo))
+
+
+def _swaps(term: Term, index: Term) -> Iterator[Theorem]:
+    """For a double sum over a rectangle, or over the triangle where the inner index is the larger or the smaller."""
+    lo, hi = map(normal, term.args[2:])
+    body = polynomial(body_at(term, index))
+    for monomial, c in body.items() if len(body) == 1 else ():
+        for inner in (x for x in monomial if x.op == "sum" and index in x.free):
+            second = fresh(index, term, index)
+            cell = function([index, second], without(monomial, inner) * c * body_at(inner, second))
+            first, last = inner.args[2:]
+            if (first, last) == (index, hi):
+                yield lemma("sum-swap-upper", u=cell, m=lo, n=hi)
+            elif (first, last) == (lo, index):
+                yield lemma("sum-swap-lower", u=cell, m=lo, n=hi)
+            elif index not in first.free | last.free:
+                yield lemma("sum-swap", u=cell, m=lo, n=hi, i=first, j=last)
+
+
+def _cleared(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    """An average's goal, multiplied by the divisor that stands beside its sum."""
+    gap, relation = rules.slack(goal)
+    monomials = [m for m in polynomial(gap) if any(x.op == "sum" for x in m)]
+    ends = frozenset().union(*(x.args[3].free for m in monomials for x in m if x.op == "sum"))
+    for factor in dict.fromkeys(x for m in monomials for x in m if x.op == "div" and x.free & ends):
+        divisor = factor.args[1]
+        parts = (
+            without(m, factor) * c if factor in m else without(m) * divisor * c for m, c in polynomial(gap).items()
+        )
+        line = make(relation, total(parts), ONE - ONE)
+        if attempt(partial(reduced, goal, [*facts, rules.assume(line)])):
+            yield line, lambda shown: reduced(goal, [*facts, shown])
+
+
+def restatements(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    index = new_index(facts, goal)
+    for term in (x for x in subterms(goal, under_binders=False) if x.op == "sum"):
+        for theorem in (*_reindexings(term, index), *_swaps(term, index)):
+            if equation := in_range(theorem, facts):
+                yield rewritten(goal, term, equation)
+    if goal.op in (*INEQUALITIES, "eq"):
+        yield from _cleared(goal, facts)
+
+
+def as_exponentials(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    """With b^n = exp(n·log(b)) for each power of a base that is positive, and b^n = 0 where the base is 0."""
+    formulas = (goal, *(fact.conclusion for fact in facts))
+    powers = dict.fromkeys(x for formula in formulas for x in opaque_parts(formula) if x.op == "ipow")
+    equations = []
+    for base, exponent in (power.args for power in powers):
+        rule = lemma("integer-power-as-exponential", x=base, n=exponent)
+        if positive := attempt(partial(reduced, base > 0, facts)):
+            equations.append(detach(rule, positive))
+        else:
+            equations += [rule, lemma("integer-power-of-zero", x=base, n=exponent)]
+    return reduced(goal, [*equations, *facts])

@@ -1,0 +1,118 @@
+"""A step about real variables, made as small as sampling allows before `prove` sees it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term, plus, scaled
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import substitute
+from verify.language.terms import COMPARISONS, INTEGER, TRUE, ZERO, Term, eq, free_variables, make, variable
+from verify.search.budget import NoProof, remaining, tick, time_limit
+from verify.search.derived import assumptions, detach, discharge_all, replaced
+from verify.search.ground import ground
+from verify.search.series.equations import first_solution
+from verify.search.series.sampling import plausible
+
+INEQUALITIES = ("le", "lt", "ge", "gt")
+_SHARE_OF_SMALLEST = 0.8
+
+
+class Scalar(NamedTuple):
+    premises: tuple[Term, ...]
+    goal: Term
+
+    @property
+    def formula(self) -> Term:
+        return make("implies", make("and", *self.premises), self.goal)
+
+    def at(self, values: dict[Term, Term]) -> "Scalar":
+        return Scalar(tuple(substitute(x, values) for x in self.premises), substitute(self.goal, values))
+
+    def without(self, premises: list[Term]) -> "Scalar":
+        return Scalar(tuple(x for x in self.premises if x not in premises), self.goal)
+
+
+def _collected(comparison: Term) -> Term:
+    return make(comparison.op, normal(comparison.args[0] - comparison.args[1]), ZERO)
+
+
+def _cancellations(problem: Scalar) -> Iterator[tuple[Term, Term]]:
+    """A premise, and the goal less the multiple of that premise which takes a variable out of it."""
+    if problem.goal.op not in INEQUALITIES:
+        return
+    term, relation = rules.slack(problem.goal)
+    gap = polynomial(term)
+    names = as_term(gap).free
+    for premise in sorted(problem.premises, key=lambda x: -len(x.free)):
+        if premise.op in INEQUALITIES and len(premise.free) > 1:
+            slack, strictness = rules.slack(premise)
+            ratios = (gap[m] / c for m, c in polynomial(slack).items() if m and m in gap)
+            for ratio in dict.fromkeys(x for x in ratios if x > 0):
+                rest = as_term(plus(gap, scaled(polynomial(slack), -ratio)))
+                if not names <= rest.free:
+                    yield premise, make("ge" if strictness == "gt" else relation, rest, ZERO)
+
+
+def _needless(problem: Scalar) -> list[Term]:
+    """The premises about variables that the goal can do without."""
+    needless = [x for x in problem.premises if normal(x) is TRUE]
+    for name in free_variables(*problem.premises):
+        about = [x for x in problem.premises if name in x.free and x not in needless]
+        if about and name not in problem.goal.free and plausible(*problem.without(needless + about)):
+            needless += about
+    return needless
+
+
+def _directly(problem: Scalar) -> Theorem:
+    from verify.search.prove import prove
+
+    try:
+        return discharge_all(problem.premises, prove(problem.goal, assumptions(problem.premises)))
+    except NoProof:
+        given = ", ".join(map(repr, problem.premises))
+        raise NoProof(f"it would follow from {problem.goal!r}" + (f", given {given}" if given else "")) from None
+
+
+def _smallest(problem: Scalar) -> Theorem:
+    """Takes out equations, variables and integrality, for as long as the problem stays plausible."""
+    tick()
+    formula = problem.formula
+    if normal(problem.goal) is TRUE:
+        return rules.logic(formula)
+    if found := first_solution(problem.premises):
+        equation, name, value = found
+        rest = problem.without([equation])
+        solved = ground(eq(value, name), [rules.assume(equation)], closers=())
+        moved = detach(rules.rewrite(solved, name, rest.formula), _smallest(rest.at({name: value})))
+        return rules.logic(formula, [rules.discharge(equation, moved)])
+    if problem.goal.op in COMPARISONS and (collected := _collected(problem.goal)).free < problem.goal.free:
+        return rules.logic(formula, [_smallest(Scalar(problem.premises, collected))])
+    for premise, goal in _cancellations(problem):
+        if plausible(*(rest := Scalar(problem.without([premise]).premises, goal))):
+            return rules.logic(formula, [_smallest(rest), _linearly(problem.goal, goal, premise)])
+    if needless := _needless(problem):
+        return rules.logic(formula, [_smallest(problem.without(needless))])
+    for name in (x for x in free_variables(formula) if x.sort == INTEGER):
+        real = variable(name.name)
+        relaxed = Scalar(tuple(replaced(x, name, real) for x in problem.premises), replaced(problem.goal, name, real))
+        if real not in formula.free and plausible(*relaxed):
+            return rules.logic(formula, [rules.instantiate(_smallest(relaxed), [(real, name)])])
+    return _directly(problem)
+
+
+def _linearly(goal: Term, *premises: Term) -> Theorem:
+    return discharge_all(premises, ground(goal, assumptions(premises), closers=()))
+
+
+def prove_scalar(problem: Scalar) -> Theorem:
+    """The problem's formula. Sampling can miss that a premise is needed, so the whole is tried last."""
+    try:
+        with time_limit(remaining() * _SHARE_OF_SMALLEST):
+            return _smallest(problem)
+    except NoProof as failure:
+        try:
+            return _directly(problem)
+        except NoProof:
+            raise NoProof(str(failure)) from None

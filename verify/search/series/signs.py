@@ -1,0 +1,125 @@
+"""Signs and bounds of sums, from those of their terms, and of powers, from those of their bases."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term, constant_value, scaled
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at
+from verify.language.terms import ONE, ZERO, Term, make, subterms
+from verify.search.derived import conjuncts, detach, lemma, replaced
+from verify.search.matching import is_quantified, schemas, terms_of
+from verify.search.series.equations import linear_parts
+from verify.search.series.indices import about_indices
+from verify.search.series.plans import attempt
+from verify.search.series.ranges import Method, at_each, new_index, summed
+from verify.search.series.scalar import INEQUALITIES
+from verify.search.sum_facts import summand
+
+MAX_CORNERS = 6
+
+
+def bounds_on(entry: Term, facts: Sequence[Theorem]) -> list[Term]:
+    """The terms that quantified facts compare the entry with, which mention no entry or sum and not its index."""
+    found = []
+    for schema in (each for fact in facts if is_quantified(fact.conclusion) for each in schemas(fact)):
+        for theorem in schema.instances([entry]):
+            for line in (x for x in subterms(theorem.conclusion, under_binders=False) if x.op in INEQUALITIES):
+                for atom, signs in ((entry, (1,)), (make("abs", entry), (1, -1))):
+                    parts = linear_parts(polynomial(rules.slack(line)[0]), atom)
+                    if parts and (slope := constant_value(parts[0])):
+                        found += [as_term(scaled(parts[1], -sign / slope)) for sign in signs]
+    plain = (x for x in found if x.nesting == 0 and not any(each.op == "apply" for each in subterms(x)))
+    return [x for x in dict.fromkeys(plain) if x.free.isdisjoint(entry.args[-1].free)]
+
+
+@lru_cache(maxsize=1024)
+def _terms_compare(term: Term, op: str, bound: Term, facts: tuple[Theorem, ...], method: Method) -> Theorem | None:
+    """That each term of the sum is `ge`, `gt` or `le` to a bound, with the larger side on the left."""
+    index = new_index(facts, term, bound)
+    body = body_at(term, index)
+    line = bound >= body if op == "le" else make(op, body, bound)
+    return attempt(lambda: at_each(index, line, *map(normal, term.args[2:]), facts, method))
+
+
+def _sign_of_power(power: Term, facts: Sequence[Theorem], method: Method) -> list[Theorem]:
+    base, exponent = power.args
+    found = []
+    for names in (
+        ("integer-power-positive", "integer-power-nonnegative"),
+        ("integer-power-at-most-one", "integer-power-at-least-one"),
+    ):
+        for name in names:
+            rule = lemma(name, x=base, n=exponent)
+            if premise := attempt(lambda: method(rule.conclusion.args[0], _without_powers(facts))):  # noqa: B023
+                found += conjuncts(detach(rule, premise))
+                break
+    return found
+
+
+def _without_powers(facts: Sequence[Theorem]) -> list[Theorem]:
+    """The facts that cannot lead back to the question of a sum's or a power's sign."""
+
+    def is_plain(formula: Term) -> bool:
+        return not any(x.op == "sum" or (x.op == "ipow" and x.args[1].op != "num") for x in subterms(formula))
+
+    return [fact for fact in facts if is_quantified(fact.conclusion) or is_plain(fact.conclusion)]
+
+
+_open_questions: list[tuple[Term, ...]] = []
+
+
+def sign_of(term: Term, facts: Sequence[Theorem], method: Method) -> list[Theorem]:
+    # A fact about a(t) may mention the sum of the entries before it, and so on down.
+    question = (term.args[0],) if term.op == "ipow" else normal(term).args[:2]
+    if question in _open_questions:
+        return []
+    _open_questions.append(question)
+    try:
+        return _sign_of_power(term, facts, method) if term.op == "ipow" else _sign_of_sum(term, facts, method)
+    finally:
+        _open_questions.pop()
+
+
+def _sign_of_sum(term: Term, facts: Sequence[Theorem], method: Method) -> list[Theorem]:
+    known = tuple(_without_powers(facts))
+    if not (everywhere := _terms_compare(term, "ge", ZERO, known, method)):
+        everywhere = _terms_compare(term, "le", ZERO, known, method)
+    elif about_indices(term.args[2] <= term.args[3], facts):
+        everywhere = _terms_compare(term, "gt", ZERO, known, method) or everywhere
+    return [summed(everywhere, facts)] if everywhere else []
+
+
+def _corners(term: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """The body of a sum, with its entries at their bounds and its index at either end."""
+    index = new_index(facts, term)
+    body = normal(body_at(term, index))
+    entries = [x for x in terms_of([body]) if x.op == "apply" and index in x.free]
+    for values in islice(product(*(bounds_on(entry, facts) for entry in entries)), MAX_CORNERS):
+        corner = body
+        for entry, value in zip(entries, values, strict=True):
+            corner = replaced(corner, entry, value)
+        yield from (normal(replaced(corner, index, end)) for end in term.args[2:] if corner.nesting == 0)
+
+
+def bounds_of(term: Term, in_sight: Sequence[Term], facts: Sequence[Theorem], method: Method) -> list[Theorem]:
+    """A sum's sign, its length times a bound on its terms, and its terms and parts that are in sight."""
+    found = sign_of(term, facts, method)
+    if term.op != "sum" or term.args[1] is ONE:
+        return found
+    known, (lo, hi) = tuple(_without_powers(facts)), map(normal, term.args[2:])
+    for corner in dict.fromkeys(x for x in _corners(term, facts) if x is not ZERO):
+        for op in ("le", "ge"):
+            if everywhere := _terms_compare(term, op, corner, known, method):
+                found.append(summed(everywhere, facts))
+    if nonnegative := _terms_compare(term, "ge", ZERO, known, method):
+        parts = [x.args[2:] for x in in_sight if x.op == "sum" and x.args[:2] == term.args[:2] and x is not term]
+        parts += [(x.args[-1],) * 2 for x in in_sight if x.op == "apply" and x.args[0] in term.free]
+        for first, last in dict.fromkeys(parts):
+            rule = lemma("sum-part", a=summand(term), m=lo, n=hi, i=first, j=last)
+            if within := about_indices(make("and", lo <= first, last <= hi), facts):
+                found.append(detach(rule, nonnegative, within))
+    return found

@@ -1,0 +1,81 @@
+"""Induction on the goal as it stands, from the first index at which its step holds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from verify.kernel import rules
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Rejected, Theorem
+from verify.language.terms import FORMULA, Term, conjunction, make, subterms, variable
+from verify.search.derived import detach
+from verify.search.ground import ground
+from verify.search.series.indices import about_indices, counters, difference, is_about_indices, lower_bounds, unguarded
+from verify.search.series.plans import Plan
+from verify.search.series.ranges import Method, at, at_value, inductively, new_index
+from verify.search.series.reduction import reduced, thoroughly
+
+MAX_DELAY = 3
+_CHECKED_ONE_BY_ONE = 3
+
+
+def first_index(name: Term, facts: Sequence[Theorem]) -> Term | None:
+    """The best lower bound that a fact gives. One that is not a number may be where the goal is trivial."""
+    return max(lower_bounds(name, facts), key=lambda x: (x.op != "num", x.value if x.op == "num" else 0), default=None)
+
+
+def starts(goal: Term, facts: Sequence[Theorem], name: Term) -> list[Term]:
+    """Where to begin: where a sum is empty, then where the facts begin."""
+    sums = (x for x in subterms(goal) if x.op == "sum" and x.free <= goal.free)
+    found = [x for each in sums if name not in (x := normal(name + each.args[2] - 1 - each.args[3])).free][:1]
+    found += [x for x in [first_index(name, facts)] if x is not None]
+    return list(dict.fromkeys(found)) or [normal(name - name)]
+
+
+def from_start(
+    goal: Term, facts: Sequence[Theorem], name: Term, start: Term, late: Callable[[Sequence[Theorem]], Theorem]
+) -> Theorem:
+    """The goal, where `late` proves it for name >= start, and the values before that are taken one by one."""
+    if about_indices(name >= start, facts):
+        return late(facts)
+    cases = [rules.discharge(name >= start, late([*facts, rules.assume(name >= start)]))]
+    first = first_index(name, facts)
+    count = None if first is None else difference(start, first)
+    if first is None or count is None:
+        cases.append(rules.discharge(name < start, thoroughly(goal, [*facts, rules.assume(name < start)])))
+    else:
+        if count > _CHECKED_ONE_BY_ONE and goal.free == {name}:
+            with suppress(Rejected):
+                evaluated = make("every", name, goal, normal(first + _CHECKED_ONE_BY_ONE), normal(start - 1))
+                cases.append(rules.specialise(rules.enclose(evaluated), name))
+                count = _CHECKED_ONE_BY_ONE
+        cases += [at_value(goal, facts, name, first + offset, thoroughly) for offset in range(count)]
+    # The goal stands in as a proposition, so that the case split sees nothing of it.
+    line = variable("?goal", FORMULA)
+    covered = make("implies", conjunction(make("implies", x.conclusion.args[0], line) for x in cases), line)
+    split = ground(covered, [fact for fact in facts if is_about_indices(fact.conclusion)], closers=())
+    return detach(rules.instantiate(split, [(line, goal)]), *cases)
+
+
+def by_induction_from(goal: Term, facts: Sequence[Theorem], name: Term, start: Term, method: Method) -> Theorem:
+    index = new_index(facts, goal)
+
+    def late(known: Sequence[Theorem]) -> Theorem:
+        everywhere = inductively(index, at(goal, name, index), start, name, facts, method)
+        return rules.logic(goal, [unguarded(rules.specialise(everywhere, name), known)])
+
+    return from_start(goal, facts, name, start, late)
+
+
+def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    for name in counters(goal):
+        for start in starts(goal, facts, name):
+            yield partial(by_induction_from, goal, facts, name, start, reduced)
+
+
+def later_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    """With more facts at each step, and with the first few indices apart."""
+    for name in counters(goal):
+        *early, first = starts(goal, facts, name)
+        for start in [*early, *(normal(first + delay) for delay in range(MAX_DELAY + 1))]:
+            yield partial(by_induction_from, goal, facts, name, start, thoroughly)

@@ -1,0 +1,52 @@
+"""Comparison term by term, with the rest of the goal shared among the terms and facts about sums added in."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice, product
+
+from verify.kernel import rules
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.theorem import Theorem
+from verify.language.terms import ONE, ZERO, Term, make, total
+from verify.search.series.equations import without
+from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
+from verify.search.series.plans import Plan
+from verify.search.series.ranges import Method, at_each, new_index, summed
+from verify.search.series.reduction import reduced, thoroughly
+
+MAX_COMBINATIONS = 16
+
+
+def _shares(gap: Gap) -> list[Term]:
+    """What each term may get of the rest: the part that is a multiple of their number, or an equal part of it all."""
+    count = normal(gap.hi - gap.lo + 1)
+    multiples = (without(m, gap.hi) * c for m, c in polynomial(gap.rest).items() if gap.hi in m)
+    growing = total(x for x in summands(gap.rest) if not x.free.isdisjoint(count.free))
+    return list(dict.fromkeys(map(normal, [total(multiples), ZERO, growing / count, gap.rest / count])))
+
+
+def _combinations(gap: Gap, facts: Sequence[Theorem]) -> Iterator[Gap]:
+    """The gap less multiples of the facts about sums over the same range."""
+    options = []
+    for formula in (fact.conclusion for fact in facts if (gap.lo, gap.hi) in ranges_in(fact.conclusion)):
+        other = gap_over(formula, gap.index, gap.lo, gap.hi)
+        weights = [ZERO, ONE, -ONE, *([normal(gap.rest / other.rest)] if other.rest is not ZERO else [])]
+        options.append([(weight * other.summand, weight * other.rest) for weight in dict.fromkeys(weights)])
+    for chosen in islice(product(*options), MAX_COMBINATIONS):
+        summand, rest = gap.summand - total(x for x, _ in chosen), gap.rest - total(x for _, x in chosen)
+        yield Gap(gap.index, normal(summand), gap.lo, gap.hi, normal(rest))
+
+
+def _by_terms(goal: Term, facts: Sequence[Theorem], gap: Gap, share: Term, relation: str, inner: Method) -> Theorem:
+    everywhere = at_each(gap.index, make(relation, gap.summand, -share), gap.lo, gap.hi, facts, inner)
+    return thoroughly(goal, [*facts, summed(everywhere, facts)])
+
+
+def plans(goal: Term, facts: Sequence[Theorem], nested: Method) -> Iterator[Plan]:
+    """`nested` plans for terms that are sums themselves."""
+    index = new_index(facts, goal)
+    for ends in ranges_in(goal):
+        relation = rules.slack(goal)[1]
+        for gap in _combinations(gap_over(goal, index, *ends), facts):
+            for share, op in product(_shares(gap), ("ge", "gt") if relation == "gt" else (relation,)):
+                yield partial(_by_terms, goal, facts, gap, share, op, nested if gap.summand.nesting else reduced)

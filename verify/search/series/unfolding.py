@@ -1,0 +1,96 @@
+"""Equations that relate the sums and powers in sight: one is another and a few more terms, or factors."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from verify.kernel import rules
+from verify.kernel.intervals import Enclosure, Undecided
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at
+from verify.language.terms import ONE, Term, eq, free_variables, make, number, subterms
+from verify.search.derived import conjuncts, lemma
+from verify.search.series.indices import difference, in_range
+from verify.search.series.plans import attempt
+from verify.search.series.ranges import Method, at, at_each, new_index, summed
+from verify.search.sum_facts import MAX_PEELED, MAX_UNFOLDED, summand
+
+_SHORT = 3  # a sum of numbers is written out up to here, as the goal may be an equality at its first terms
+_BITS, _GRID = 64, 10**12
+
+
+def sum_atoms(term: Term) -> list[Term]:
+    """The sums that the normal form of a sum is made of."""
+    ends = tuple(map(normal, term.args[2:]))
+    return [x for monomial in polynomial(term) for x in monomial if x.op == "sum" and x.args[2:] == ends]
+
+
+def _enclosed(closed: Term) -> list[Theorem]:
+    try:
+        lo, hi = Enclosure({}, _BITS).value(closed)
+    except Undecided:
+        return []
+    if lo == hi and lo.q < _GRID:
+        return [rules.enclose(eq(closed, lo))]
+    ends = (number((lo * _GRID).floor()) / _GRID, number((hi * _GRID).ceil()) / _GRID)
+    return conjuncts(rules.enclose(make("and", normal(ends[0] - ONE / _GRID) <= closed, closed <= normal(ends[1]))))
+
+
+def _offsets(term: Term, others: Sequence[Term], end: int) -> list[int]:
+    """How far one end of the sum is past that of each sum with the same body and the same other end."""
+    own = {(x.args[1], x.args[5 - end]) for x in sum_atoms(term)}
+    related = (x for other in others for x in sum_atoms(other) if (x.args[1], x.args[5 - end]) in own)
+    return [difference(term.args[end], x.args[end]) or 0 for x in related]
+
+
+def _of_sum(term: Term, sums: Sequence[Term]) -> Iterator[Theorem]:
+    lo, hi = map(normal, term.args[2:])
+    values, length = {"a": summand(term), "m": lo, "n": hi}, difference(hi + 1, lo)
+    if length is not None and 0 < length <= MAX_UNFOLDED and term.args[1] is not ONE:
+        yield lemma("sum-last", **values)
+    elif term.args[1] is ONE:
+        yield lemma("sum-count", m=lo, n=hi)
+    elif any(0 < gap <= MAX_PEELED for gap in _offsets(term, sums, 3)):
+        yield lemma("sum-last", **values)
+    elif any(0 < -gap <= MAX_PEELED for gap in _offsets(term, sums, 2)):
+        yield lemma("sum-first", **values)
+    yield lemma("sum-empty", **values)
+
+
+def discounted(term: Term, in_sight: Sequence[Term], facts: Sequence[Theorem], method: Method) -> list[Theorem]:
+    """A sum like Σ b^(n - k)·a(k) is its last term, and a multiple of itself at n - 1, if that is in sight."""
+    if term.op != "sum":
+        return []
+    bound, body, lo, hi = term.args
+    for name in (x for x in free_variables(hi) if x is not bound and x in body.free):
+        before = at(term, name, name - 1)
+        if difference(hi, name) is None or name in lo.free or normal(before) not in map(normal, in_sight):
+            continue
+        ratio = ONE
+        for power in (x for x in subterms(normal(body)) if x.op in ("ipow", "exp") and name in x.args[-1].free):
+            rise = normal(power.args[-1] - at(power.args[-1], name, name - 1))
+            ratio *= make(power.op, *power.args[:-1], rise)
+        index = new_index(facts, term)
+        line = eq(body_at(term, index), ratio * body_at(before, index))
+        everywhere = attempt(partial(at_each, index, line, lo, normal(hi - 1), facts, method))
+        last = in_range(lemma("sum-last", a=summand(term), m=lo, n=hi), facts)
+        if everywhere and last:
+            return [last, summed(everywhere, facts)]
+    return []
+
+
+def _of_power(term: Term, powers: Sequence[Term]) -> Iterator[Theorem]:
+    base, exponent = term.args
+    gaps = (difference(exponent, x.args[1]) or 0 for x in powers if x.args[0] is base)
+    if any(0 < gap <= MAX_PEELED for gap in gaps):
+        yield lemma("integer-power-step", x=base, n=normal(exponent - 1))
+        yield lemma("integer-power", x=base, n=normal(exponent - 1))
+
+
+def unfolded(term: Term, in_sight: Sequence[Term], facts: Sequence[Theorem]) -> list[Theorem]:
+    """What a sum, or a power in normal form, is in terms of shorter ones."""
+    if term.op == "sum" and not term.free and (difference(term.args[3], term.args[2]) or 0) >= _SHORT:
+        return _enclosed(term)
+    alike = [x for x in in_sight if x.op == term.op]
+    theorems = _of_sum(term, alike) if term.op == "sum" else _of_power(term, alike)
+    return next(([found] for theorem in theorems if (found := in_range(theorem, facts))), [])

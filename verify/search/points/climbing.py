@@ -1,11 +1,17 @@
 """Local search for a point of less cost. Only the order of costs matters, so scales and plateaus do no harm."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
+from verify.language.terms import number
+from verify.search.points.evaluation import whole
 from verify.search.points.genes import Gene
-from verify.search.points.space import INVALID, Key, Point
+from verify.search.points.space import INVALID, NEAR, Key, Point
 
 MAX_SIMPLEX_DIMENSION = 10
+MAX_HORIZON = 10**24
+MAX_STRETCHED_RANGE = 3000
+MAX_STRETCHED_WORK = 4000
 _WORK_PER_POINT = 12  # an evaluation costs about as much as this many indices of a range
 
 Coordinate = tuple[Key, str]
@@ -16,18 +22,39 @@ def effort(point: Point) -> int:
     return 1 + point.work // _WORK_PER_POINT
 
 
-def climbed(start: Point, budget: int, *, pinned: Container[Key] = ()) -> Point:
+def climbed(start: Point, budget: int, *, pinned: Container[Key] = (), mutating: float = 0.35) -> Point:
     """Random changes of genes choose a region, and then the simplex method finds the bottom of it."""
     best = start
-    for moves, share in ((_mutations, 0.35), (_simplex, 0.65)):
+    for moves, share in ((_mutations, mutating), (_simplex, 1 - mutating)):
         if best.is_hit or best.cost[0] == INVALID:
             break
         left = budget * share
-        for point in moves(best, pinned):
+        for point in moves(best, pinned) if left else ():
             best = point if point.cost < best.cost else best
             left -= effort(point)
             if best.is_hit or left <= 0:
                 break
+    return best
+
+
+def stretched(point: Point, horizon: Key) -> Point:
+    """Many bounds fail only in the limit. Lengthen the horizon and adjust the rest, while the gap keeps closing."""
+    best, setbacks = point, 0
+    while not best.is_hit and setbacks < 2 and point.cost[0] == NEAR and point.work < MAX_STRETCHED_WORK:
+        length = max(whole(point.values[horizon]), 2)
+        factor = 3 if length <= point.longest + 2 and point.work > length else max(3, min(length // 100, 1000))
+        if length > MAX_HORIZON:
+            break
+        style = point.space.style
+        longest = max(style.longest, min(factor * length, MAX_STRETCHED_RANGE))
+        space = replace(point.space, style=replace(style, longest=longest))
+        genome = {**point.genome, horizon: Gene(number(factor * length))}
+        slowed = {key: gene._replace(rate=gene.rate / factor) for key, gene in genome.items()}
+        point = min(map(space.point, [genome] if slowed == genome else [genome, slowed]), key=lambda x: x.cost)
+        if point.cost < best.cost or not setbacks:
+            point = climbed(point, min(25 * effort(point), 700), pinned=[horizon], mutating=0)
+        setbacks += point.cost >= (best.cost[0], best.cost[1] - 0.05)
+        best = min(best, point, key=lambda x: x.cost)
     return best
 
 

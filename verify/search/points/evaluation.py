@@ -13,8 +13,10 @@ from typing import TypeVar
 from flint import arb
 
 from verify.kernel.normal import component
-from verify.language.terms import COMPARISONS, INTEGER, REAL, SEQUENCE, VECTOR, Term, free_variables, subterms
+from verify.language.terms import BINDERS, COMPARISONS, INTEGER, REAL, SEQUENCE, VECTOR, Term, free_variables, subterms
+from verify.search.points.long_sums import estimated_sum
 
+MIN_ESTIMATED, MAX_EXACT = 300, 1000  # terms of a sum
 TIE = 1e-300  # the margin of a comparison whose sides cannot be told apart
 _BEYOND_REACH = ("forall", "lambda", "tame", "Eexp", "Elap")
 _0, _1 = arb(0), arb(1)
@@ -124,7 +126,7 @@ _BINARY: dict[str, Callable[[arb, arb], arb]] = {
 
 def _range(scope: Scope, lo: Number, hi: Number) -> range:
     first, last = whole(lo(scope)), whole(hi(scope))
-    if last - first >= scope.world.longest:
+    if last - first >= scope.world.longest + 2:
         raise TooLong
     return range(first, last + 1)
 
@@ -216,9 +218,20 @@ class Evaluator:
         others = [name for name in free_variables(term.args[1]) if name is not index]
         scalars = [name for name in others if name.sort != SEQUENCE]
         shared: dict[tuple[object, ...], tuple[list[arb], list[arb]]] = {}
+        estimate = self._estimate(term)
 
         def total(scope: Scope) -> arb:
-            indices, values = _range(scope, lo, hi), [scope[name] for name in scalars]
+            first, last = whole(lo(scope)), whole(hi(scope))
+            is_long = last - first >= (min(scope.world.longest, MAX_EXACT) if others else scope.world.longest)
+            if (
+                is_long
+                and last - first >= MIN_ESTIMATED
+                and (found := estimate(scope, range(first, last + 1))) is not None
+            ):
+                return found
+            if last - first >= max(scope.world.longest + 2, MIN_ESTIMATED * (len(scalars) == len(others))):
+                raise TooLong
+            indices, values = range(first, last + 1), [scope[name] for name in scalars]
             # The values are stored too, so that their ids stay theirs.
             store = scope.world.partial_sums if others else shared
             sums, _ = store.setdefault((term, indices.start, *map(id, values)), ([_0], values))
@@ -233,6 +246,28 @@ class Evaluator:
             return sums[len(indices)]
 
         return total
+
+    def _estimate(self, term: Term) -> Callable[[Scope, range], arb | None]:
+        index, parts = term.args[0], list(subterms(term.args[1]))
+        if any(part.op in ("apply", "ind", "ite", *BINDERS) for part in parts):
+            return lambda _, __: None
+        body = self.number(term.args[1])
+        # A negative base makes the terms alternate.
+        bases = [self.number(part.args[0]) for part in parts if part.op == "ipow" and index in part.args[1].free]
+
+        def estimate(scope: Scope, indices: range) -> arb | None:
+            inner = scope.inner()
+
+            def at(k: int) -> arb:
+                scope.world.work += 2
+                inner[index] = arb(k)
+                return body(inner)
+
+            at(indices.start)
+            scope.world.extreme = True
+            return None if any(base(inner) < _0 for base in bases) else estimated_sum(at, indices)
+
+        return estimate
 
     def _maximum(self, term: Term) -> Number:
         body, lo, hi = map(self.number, term.args[1:])

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from flint import ctx, fmpq
 
 from verify.language.statement import Witness
 from verify.language.terms import COMPARISONS, FALSE, ONE, SEQUENCE, Term, TermError, make, number, subterms
-from verify.language.text import text
 from verify.search.points.cases import Case, cases
-from verify.search.points.climbing import climbed, effort
+from verify.search.points.climbing import climbed, effort, stretched
 from verify.search.points.evaluation import Evaluator, is_evaluable
-from verify.search.points.genes import PATTERNS, Gene, Style
+from verify.search.points.genes import Gene, Style
 from verify.search.points.plan import make_plan
 from verify.search.points.rounding import exact_values, simplest, snapped
-from verify.search.points.simple_numbers import complexity
-from verify.search.points.space import INFEASIBLE, NEAR, Key, Point, Space
+from verify.search.points.simple_numbers import complexity, written
+from verify.search.points.space import INFEASIBLE, NEAR, Genome, Key, Point, Space
 
 BASE_BITS, MAX_BITS = 320, 4096
 MAX_RANGE = 200_000
-_SEQUENCE_LENGTHS = (3, 4, 12, 6, 40, 3, 8, 150, 5, 20, 4, 400)
-_SUM_LENGTHS = (8, 60, 12, 600, 30, 6000, 100, 40_000, 20, 300, 10, MAX_RANGE)
+_SEQUENCE_LENGTHS = (3, 4, 2, 6, 12, 3, 8, 40, 5, 2, 4, 20, 3)
+_SUM_LENGTHS = (8, 60, 12, 300, 30, 10, 2000, 100, 5, 20, 300, 10, 6000, 40, 8, 40_000)
+_SHAPE_LENGTH = 12
+_SHARED_PATTERNS = ("same", "same", "same", "alternate", "alternate", "first", "first", "last", "halves", "ends")
 _CLOSE = -14  # the logarithm of a relative gap that suggests an exact meeting
 
 
@@ -56,22 +58,31 @@ class _Chase:
         self.givens, self.target = (case[:-1], case[-1]) if aimed else (case, None)
         parts = list(subterms(*case))
         self.has_sequences = any(part.sort == SEQUENCE for part in parts)
-        self.has_ranges = any(part.op in ("sum", "every", "maxover") for part in parts)
         longest_number = max((part.value.height_bits() for part in parts if part.op == "num"), default=0)
         self.evaluators = [Evaluator(min(BASE_BITS + 3 * longest_number, MAX_BITS)), Evaluator(MAX_BITS // 2)]
         self.yardsticks = [None] if self.target is None else _yardsticks(self.target)
         self.seed, self.shortest = seed, 1
 
-    def round(self, number: int) -> Point:
+    def round(self, turn: int) -> Point:
         """The best point of one round. Read it at its evaluator's precision."""
-        rng = Random(f"{self.seed} {number}")
-        evaluator = self.evaluators[number % 11 == 10]
+        rng = Random(f"{self.seed} {turn}")
+        evaluator = self.evaluators[turn % 11 == 10]
         with ctx.workprec(evaluator.bits):
-            plan = make_plan(self.givens, self.target, rng, thorough=number > 1)
-            yardstick = self.yardsticks[(number - 1) % len(self.yardsticks)]
-            space = Space(self.givens, self.target, plan, self._style(number, rng), evaluator, rng, yardstick)
-            point = self._sampled(space, 40 if number < 2 else rng.choice((3, 10, 30, 80)))
-            return self._improved(point, min(60 * (len(point.genome) + 1), 200 + 20 * number)) if number else point
+            plan = make_plan(self.givens, self.target, rng, thorough=turn > 1)
+            yardstick = self.yardsticks[(turn - 1) % len(self.yardsticks)]
+            space = Space(self.givens, self.target, plan, self._style(turn, rng), evaluator, rng, yardstick)
+            if plan.horizons and self.target is not None and turn % 3 == 2:
+                return self._toward_the_limit(space, (rng.choice(plan.horizons), 0))
+            point = self._sampled(space, 40 if turn < 2 else rng.choice((3, 10, 30, 80)), {})
+            return self._improved(point, min(60 * (len(point.genome) + 1), 200 + 20 * turn)) if turn else point
+
+    def _toward_the_limit(self, space: Space, horizon: Key) -> Point:
+        """Find the shape of a bad case at a fixed short horizon, where that is cheap."""
+        length, rng = max(_SHAPE_LENGTH, self.shortest), space.rng
+        style = Style(length, rng.choice(_SHARED_PATTERNS), rng.choice((0.1, 0.4, 0.7)))
+        point = self._sampled(replace(space, style=style), 50, {horizon: Gene(number(length))})
+        point = climbed(point, 500 if self.has_sequences else 120, pinned=[horizon], mutating=0.6)
+        return stretched(point, horizon)
 
     def near(self, values: Mapping[Key, Term]) -> Point:
         rng, evaluator = Random(self.seed), self.evaluators[0]
@@ -85,22 +96,20 @@ class _Chase:
         point = climbed(point, budget)
         return snapped(climbed(point, 200)) if self._is_close(point) else point
 
-    def _style(self, number: int, rng: Random) -> Style:
+    def _style(self, turn: int, rng: Random) -> Style:
         lengths = _SEQUENCE_LENGTHS if self.has_sequences else _SUM_LENGTHS
-        longest = max(lengths[(number + number // len(lengths) ** 2) % len(lengths)], self.shortest)
-        pattern = (
-            "each" if longest <= 8 or (longest <= 20 and rng.random() < 0.3) else rng.choice([*PATTERNS, "same"][1:])
-        )
-        return Style(longest, pattern, 1 if number == 0 else rng.choice((0, 0.1, 0.3, 0.6)))
+        longest = max(lengths[turn % len(lengths)], self.shortest)
+        separate = longest <= 8 or (longest <= 20 and rng.random() < 0.3)
+        plain = rng.choice((0, 0.1, 0.3, 0.6)) if turn else 1
+        return Style(longest, "each" if separate else rng.choice(_SHARED_PATTERNS), plain)
 
-    def _sampled(self, space: Space, samples: int) -> Point:
-        points = [space.point({})]
-        left = 4 * samples - effort(points[0])
-        while not points[-1].is_hit and left > 0 and len(points) < samples:
-            points.append(space.point({}))
-            left -= effort(points[-1])
+    def _sampled(self, space: Space, samples: int, fixed: Genome) -> Point:
+        points, left = [], 5 * samples
+        while left > 0 and len(points) < samples:
+            points.append(space.point(fixed))
+            left = 0 if points[-1].is_hit else left - effort(points[-1])
         if any(point.too_long for point in points) and all(point.cost[0] >= INFEASIBLE for point in points):
-            self.shortest = min(8 * space.style.longest, MAX_RANGE)
+            self.shortest = min(3 * space.style.longest, MAX_RANGE)
         return min(points, key=lambda point: point.cost)
 
     def _is_close(self, point: Point) -> bool:
@@ -159,6 +168,6 @@ def as_witness(values: dict[Key, Term], variables: Iterable[Term]) -> Witness:
     """A variable that played no part is 1, which suits every sort."""
 
     def table(name: Term) -> dict[str, str]:
-        return {str(k): text(values[name, k]) for k in sorted(k for other, k in values if other is name)}
+        return {str(k): written(values[name, k]) for k in sorted(k for other, k in values if other is name)}
 
-    return {x.name: table(x) if x.sort == SEQUENCE else text(values.get((x, 0), ONE)) for x in variables}
+    return {x.name: table(x) if x.sort == SEQUENCE else written(values.get((x, 0), ONE)) for x in variables}

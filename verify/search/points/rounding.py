@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from math import isqrt
 
 from flint import arb
 
 from verify.kernel.intervals import Enclosure, Undecided
 from verify.language.substitution import body_at, substitute
-from verify.language.terms import INTEGER, ONE, SEQUENCE, ZERO, Term, TooLarge, make, number, total
+from verify.language.terms import INTEGER, ONE, REAL, SEQUENCE, ZERO, Term, TooLarge, make, number, total
 from verify.search.points.climbing import climbed, effort
 from verify.search.points.evaluation import whole
 from verify.search.points.genes import SIMPLE, Gene
@@ -19,7 +20,9 @@ from verify.search.points.space import Key, Point
 
 BUDGET = 1500  # evaluations spent on making one point simpler
 MAX_SEPARATE = 24  # with more unknowns than this, entries are rounded all alike
-MAX_FORMULA_DEPTH = 60
+MAX_FORMULA_LENGTH = 400
+MAX_TIED_COMPLEXITY = 100
+MAX_SUMMED = 200_000
 
 
 def _with(point: Point, key: Key, value: Term) -> Point:
@@ -66,14 +69,27 @@ class _Simplifier:
         for small in range(min(size, 5)):
             if self.accepts_value(key, value_of(small), climbing=climbing):
                 return
-        while size - low > 1 and self.left > -BUDGET:
-            middle = (size + low) // 2 if size < 16 * (low + 1) else 4 * (low + 1)
+        while size - low > max(1, size // 50):
+            middle = (size + low) // 2 if size < 16 * (low + 1) else min(isqrt(size * (low + 1)), 8 * (low + 1) ** 2)
             low, size = (low, middle) if self.accepts_value(key, value_of(middle)) else (middle, size)
 
-    def shorten(self, name: Term) -> None:
-        value = whole(self.point.values[name, 0])
-        self.least((name, 0), abs(value), lambda n: number(n if value > 0 else -n), climbing=60)
-        self.pinned.append((name, 0))
+    def shorten(self, name: Term, *, climbing: int) -> None:
+        key, value = (name, 0), whole(self.point.values[name, 0])
+        self.least(key, abs(value), lambda n: number(n if value > 0 else -n), climbing=climbing)
+        self.pinned.append(key)
+        if (length := self.point.values[key]) > MAX_SUMMED:
+            # Such a sum is bounded and not evaluated, which takes room to spare.
+            self.accepts_value(key, scientific(1, magnitude(length) + 2))
+        elif length > 200:
+            self.accepts_value(key, max(decimals(length, 2), key=lambda rounded: rounded.value))
+
+    def rescale(self) -> None:
+        """If the claim is homogeneous, make the smallest of the freely chosen values 1."""
+        point = self.point
+        free = [key for key, x in point.values.items() if key[0].sort == REAL and key not in point.formulas and x != 0]
+        if len(free) > 1:
+            unit = min((abs(point.values[key]) for key in free), key=arb.mid)
+            self.accepts(point.space.point(point.genome | {key: _free_gene(point.values[key] / unit) for key in free}))
 
     def simplify(self, key: Key, *, climbing: int) -> None:
         name, point = key[0], self.point
@@ -85,14 +101,20 @@ class _Simplifier:
         if not any(self.accepts_value(key, x, climbing=climbing * (place < 3)) for place, x in enumerate(plain)):
             if value != 0 and abs(exponent := magnitude(value)) > 2 and (exponent > 0 or name.sort != INTEGER):
                 sign, way = (1 if value > 0 else -1), (1 if exponent > 0 else -1)
-                self.least(key, abs(exponent) + 1, lambda n: scientific(sign, way * n))
+                self.least(key, abs(exponent) + 2, lambda n: scientific(sign, way * n))
             if self.point is point:
-                offers = sorted(nearby(value, name.sort, point.space.evaluator.bits), key=complexity)
-                any(self.accepts_value(key, x) for x in offers if complexity(x) <= ceiling and self.left > -BUDGET)
+                offers = nearby(value, name.sort, point.space.evaluator.bits)
+                offers += recognised(value, 1e-14) if name.sort != INTEGER and (point.on_tie or point.tied) else []
+                # At a tie, a long decimal passes only because the precision runs out.
+                limit = min(ceiling, MAX_TIED_COMPLEXITY) if point.on_tie and formula is not None else ceiling
+                offers = sorted((x for x in offers if complexity(x) <= limit), key=complexity)
+                any(self.accepts_value(key, x) for x in offers if self.left > -4 * BUDGET)
         self.pinned.append(key)
 
     def round_all(self) -> None:
         for digits in (1, 2, 3, 5, 8, 13, 25, 50, self.point.space.evaluator.bits // 4):
+            if self.point.on_tie and digits > 13:
+                return
             if self.accepts(self.point.space.point(self.point.genome, partial(decimals, digits=digits))):
                 return
 
@@ -122,19 +144,20 @@ def _took(point: Point, key: Key, value: Term) -> bool:
 
 def simplest(point: Point) -> Point:
     """Each unknown in turn takes the simplest value that keeps the point a hit, while later ones may still move."""
-    work = _Simplifier(point)
-    plan = point.space.plan
-    for name in plan.horizons:
-        work.shorten(name)
-    if len(work.point.values) <= MAX_SEPARATE:
-        work.separate_entries()
-    separate = work.point.space.style.pattern == "each" and len(work.point.values) <= MAX_SEPARATE
+    work, horizons = _Simplifier(point), point.space.plan.horizons
+    work.rescale()
     for climbing in (50, 0):
+        for name in horizons:
+            work.shorten(name, climbing=climbing)
+        if is_small := len(work.point.values) <= MAX_SEPARATE:
+            work.separate_entries()
+        separate = is_small and work.point.space.style.pattern == "each"
         for key in list(work.point.values):
-            if key in work.point.values and key[0] not in plan.horizons and (separate or key[0].sort != SEQUENCE):
+            if key in work.point.values and key[0] not in horizons and (separate or key[0].sort != SEQUENCE):
                 work.simplify(key, climbing=climbing)
-        for slot in [] if separate else [slot for slot in work.point.genome if slot[0].sort == SEQUENCE]:
-            any(work.accepts(_with(work.point, slot, x)) for x in SIMPLE)
+        if climbing and not separate:
+            for slot in [slot for slot in work.point.genome if slot[0].sort == SEQUENCE]:
+                any(work.accepts(_with(work.point, slot, x)) for x in SIMPLE[:6])
     work.round_all()
     return work.point
 
@@ -147,9 +170,9 @@ def exact_values(point: Point) -> dict[Key, Term]:
         if term.op == "var":
             return exact[term, 0]
         if term.op == "apply":
-            return exact[term.args[0], int(closed(term.args[1]).value.p)]
+            return exact[term.args[0], int(_folded(closed(term.args[1])).value.p)]
         if term.op == "sum":
-            lo, hi = (int(closed(end).value.p) for end in term.args[2:])
+            lo, hi = (int(_folded(closed(end)).value.p) for end in term.args[2:])
             return _folded(total([closed(body_at(term, number(k))) for k in range(lo, hi + 1)]))
         if not term.free:
             return term
@@ -164,9 +187,14 @@ def exact_values(point: Point) -> dict[Key, Term]:
             exact[key] = _tidied(closed(substitute(formula, {INDEX: number(key[1])})))
         else:
             exact[key] = formula
-        if exact[key].depth > MAX_FORMULA_DEPTH:
+        if _length(exact[key]) > MAX_FORMULA_LENGTH:
             raise TooLarge("a value has no short formula")
     return exact
+
+
+@cache
+def _length(term: Term) -> int:
+    return 1 + sum(map(_length, term.args))
 
 
 def _integer(value: arb) -> Term:

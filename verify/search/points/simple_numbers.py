@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from verify.language.terms import INTEGER, Term, make, number
+from verify.language.text import text
 
 MAX_WRITTEN_ZEROS = 6
 _TEN, _LOG_TEN = number(10), math.log(10)
@@ -70,11 +71,10 @@ def recognised(value: arb, tolerance: float) -> list[Term]:
 
 
 def complexity(value: Term) -> float:
-    """About the bits that it takes to write. A power of ten, or of two, counts for less than its length."""
+    """About the bits that it takes to write. Zeros count for little, and an odd denominator for much."""
     if value.op != "num":
         return 4 + sum(map(complexity, value.args))
     p, q = abs(int(value.value.p)), int(value.value.q)
-    decimal = pow(10, q.bit_length(), q) == 0
 
     def bits(n: int) -> float:
         zeros = 0
@@ -82,7 +82,27 @@ def complexity(value: Term) -> float:
             n, zeros = n // 10, zeros + 1
         return math.log2(n + 1) + 2 * zeros
 
-    return (bits(p) if p else 1.2) + (0 if q == 1 else bits(q) * (0.6 if decimal else 1)) + 0.7 * (value.value < 0)
+    size = (bits(p) if p else 1.2) + (0 if q == 1 else bits(q) * (1 if q < 13 else 2.5))
+    if q > 2 and (places := _decimal_places(value.value)) is not None:
+        size = min(size, bits(p * 10**places // q) + 1.5 * places + 1)
+    return size + 0.7 * (value.value < 0)
+
+
+def _decimal_places(value: fmpq) -> int | None:
+    q = int(value.q)
+    if pow(10, q.bit_length(), q):
+        return None
+    twos = (q & -q).bit_length() - 1
+    return max(twos, round(math.log(q >> twos, 5)))
+
+
+def written(value: Term) -> str:
+    """As text. A number that was rounded in decimals is written in them."""
+    places = _decimal_places(value.value) if value.op == "num" and value.value.q > 10 else None
+    if places is None or places > len(str(value.value.q)) + 1:
+        return text(value)
+    digits = str(abs(value.value) * 10**places).rjust(places + 1, "0")
+    return f"{'-' * (value.value < 0)}{digits[:-places]}.{digits[-places:]}"
 
 
 def nearby(value: arb, sort: str, bits: int) -> list[Term]:

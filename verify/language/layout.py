@@ -104,7 +104,7 @@ class _Setter:
             case "not":
                 return _Set((Box("words", "not"), SPACE, *self.within(args[0], ATOM).row), NOT)
             case "add":
-                return _Set(self.within(args[0], SIGN).row + joined(map(self.summand, args[1:])), SUM)
+                return self.sum(args)
             case "neg":
                 inner = self.within(args[0], PRODUCT)
                 return _Set((_MINUS, *inner.row), SIGN, inner.greedy)
@@ -144,10 +144,19 @@ class _Setter:
             else _Set((Box("number", digits),))
         )
 
-    def summand(self, term: Term) -> Row:
-        unsigned = _unsigned(term)
-        sign, rest = ("+", term) if unsigned is None else ("−", unsigned)
-        return (Box("binary", sign), *self.within(rest, PRODUCT).row)
+    def sum(self, summands: tuple[Term, ...]) -> _Set:
+        """A Σ ends at the next + or −. It gets brackets if its index's name is used after that."""
+        last_use = {name: place for place, summand in enumerate(summands) for name in summand.free}
+        row: list[Box] = []
+        for place, summand in enumerate(summands):
+            indices = (x.args[0] for x in subterms(summand, under_binders=False) if x.op in ("sum", "maxover"))
+            followed = any(last_use.get(index, 0) > place for index in indices)
+            unsigned = _unsigned(summand) if place else None
+            row += [Box("binary", "+" if unsigned is None else "−")] * bool(place)
+            row += self.within(
+                summand if unsigned is None else unsigned, PRODUCT if place else SIGN, followed=followed
+            ).row
+        return _Set(tuple(row), SUM)
 
     def product(self, first: Term, second: Term) -> _Set:
         left, right = self.within(first, SIGN, followed=True), self.within(second, PRODUCT)

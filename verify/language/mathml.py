@@ -8,6 +8,11 @@ MAX_UNBROKEN_WIDTH = 16
 _BRACKET_SIZES = ("", "1.2em", "2.2em")
 
 
+def _tight(row: Row) -> Row:
+    """As in TeX, operators in a script have no space around them."""
+    return tuple(box._replace(kind="sign") if box.kind in ("binary", "relation", "punctuation") else box for box in row)
+
+
 def _group(row: Row) -> str:
     return _box(row[0]) if len(row) == 1 else f"<mrow>{_boxes(row)}</mrow>"
 
@@ -49,7 +54,8 @@ def _box(box: Box) -> str:
             lower, upper = ("sub", "sup") if box.kind == "scripts" else ("under", "over")
             tag = "m" + lower * bool(box.parts[1]) + upper * bool(box.parts[2])
             gap = '<mspace width=".17em"/>' * (tag == "munder")
-            return f"<{tag}>{''.join(_group(part) for part in box.parts if part)}</{tag}>{gap}"
+            scripts = "".join(_group(_tight(part)) for part in box.parts[1:] if part)
+            return f"<{tag}>{_group(box.parts[0])}{scripts}</{tag}>{gap}"
         case "cases":
             cells = [f"<mtd>{_boxes(part)}</mtd>" for part in box.parts]
             rows = "".join(f"<mtr>{value}{when}</mtr>" for value, when in zip(cells[::2], cells[1::2], strict=True))

@@ -1,0 +1,189 @@
+"""One claim as the report shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from verify.claims import Outcome
+from verify.language.boxes import Row
+from verify.language.grammar import FormulaError
+from verify.language.layout import layout
+from verify.language.parser import parse
+from verify.language.terms import COMPARISONS
+from verify.report.prose import Code, Line, Link, Part
+from verify.report.reading import Reader
+from verify.report.witnesses import Shown, shown
+from verify.results import Result
+
+_SORTS = {"positive": "> 0", "nonnegative": "≥ 0"}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """An abbreviation or a named hypothesis, which many claims share."""
+
+    name: str  # "" for an abbreviation
+    anchor: str
+    formula: Row
+    text: str  # as it is typed
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A lane's outcome, with its details as words."""
+
+    lane: str
+    outcome: Outcome
+
+    @cached_property
+    def derivation(self) -> list[Line]:
+        steps = self.outcome.details.get("derivation", ())
+        return [Line([step["text"]], _formula(step["formula"]) if step.get("formula") else None) for step in steps]
+
+    @property
+    def details(self) -> list[tuple[str, str]]:
+        return [(key, _plain(value)) for key, value in self.outcome.details.items() if key != "derivation" and value]
+
+
+def _formula(text: str) -> Row | Code:
+    try:
+        return layout(parse(text, implicit=True))
+    except FormulaError:
+        return Code(text)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_plain(each)}" for key, each in value.items())
+    if isinstance(value, list | tuple):
+        return ("; " if any("," in str(each) for each in value) else ", ").join(map(_plain, value))
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+@dataclass(eq=False)
+class Entry:
+    result: Result
+    reader: Reader
+    anchor: str
+    name: str  # short, and enough to find it by within its text
+    text: str = ""  # its text's id, where the report has several
+    hypotheses: list[Definition] = field(default_factory=list)
+    where: list[Definition] = field(
+        default_factory=list
+    )  # the abbreviations that are not the same all through the text
+    proof: Sequence[Line] = ()
+    uses: Sequence[Link] = ()
+    axioms: Sequence[Link] = ()
+    used_by: list[Link] = field(default_factory=list)
+    repair: Entry | None = None
+
+    @property
+    def link(self) -> Link:
+        return Link(self.name, self.anchor)
+
+    @property
+    def far_link(self) -> Link:
+        """For use outside its own text."""
+        return Link(f"{self.name} ({self.text})", self.anchor) if self.text and self.result.claim.label else self.link
+
+    @cached_property
+    def show(self) -> Row:
+        return self.reader.row(self.reader.show)
+
+    @cached_property
+    def bound(self) -> Row:
+        """The right side of the statement, if it is a comparison."""
+        term = self.reader.show
+        last = term.args[-1] if term.op == "and" and term.args else term
+        return self.reader.row(last.args[1]) if last.op in COMPARISONS else self.show
+
+    @cached_property
+    def givens(self) -> list[Row]:
+        return list(map(self.reader.row, self.reader.givens))
+
+    @property
+    def given_names(self) -> list[str]:
+        names = self.result.claim.given_names
+        return [*names, *[""] * (len(self.givens) - len(names))]
+
+    @property
+    def conditions(self) -> list[Row]:
+        """The givens that are the claim's own."""
+        return [row for name, row in zip(self.given_names, self.givens, strict=True) if not name]
+
+    @property
+    def typed_conditions(self) -> list[Code]:
+        return [Code(text) for name, text in zip(self.given_names, self.result.claim.given, strict=True) if not name]
+
+    @property
+    def typed_witness(self) -> list[Code]:
+        found = []
+        for name, value in (self.result.witness or {}).items():
+            entries = {name: value} if isinstance(value, str) else {f"{name}({k})": x for k, x in value.items()}
+            found += [Code(f"{left} = {right}") for left, right in entries.items()]
+            found += [Code(f"{name} = 0 elsewhere")] * (not isinstance(value, str))
+        return found
+
+    @cached_property
+    def declarations(self) -> list[Part]:
+        """Such as `T, d integers; η > 0`."""
+        claim, groups = self.result.claim, dict[str, list[Row]]()
+        variables = claim.statement.variables
+        for name, sort in zip(variables, claim.vars.values() if claim.vars else ["real"] * len(variables), strict=True):
+            kind = "function" if "->" in sort and not sort.endswith("formula") else "set" if "->" in sort else sort
+            groups.setdefault(kind, []).append(
+                self.reader.notation.name(name.name) if "->" in name.sort else self.reader.row(name)
+            )
+        parts: list[Part] = []
+        for sort, names in groups.items():
+            parts += ["; ", *[part for name in names for part in (", ", name)][1:]]
+            parts.append(" " + _SORTS.get(sort, sort + "s" * (len(names) > 1 and sort != "real")))
+        return parts[1:]
+
+    @property
+    def sorts_matter(self) -> bool:
+        """Whether the statement cannot be read without them: no setting explains it, and some name is not just real."""
+        claim = self.result.claim
+        return claim.setting is None and any(sort != "real" for sort in (claim.vars or {}).values())
+
+    @cached_property
+    def witness(self) -> Shown | None:
+        return shown(self.reader, self.result.witness) if self.result.witness else None
+
+    @cached_property
+    def example(self) -> Shown | None:
+        return shown(self.reader, self.result.example) if self.result.example else None
+
+    @cached_property
+    def failure(self) -> list[Part]:
+        """What goes wrong at the witness, in a sentence."""
+        sides = self.result.sides
+        if sides is None:
+            return []
+        place = ", ".join(f"{name} = {value}" for name, value in sides.where.items())
+        start = f"At {place}, " if place else "Here "
+        values = f"the left side is {sides.left_value} and the right side is {sides.right_value}"
+        whole = self.reader.show.op in COMPARISONS and not sides.undefined
+        if whole:
+            return [f"{start}{values}."]
+        comparison = Code(f"{sides.left} {sides.relation} {sides.right}")
+        if sides.undefined:
+            return [start, Code(sides.undefined), " is undefined: it needs ", comparison, f", but {values}."]
+        return [start, comparison, f" fails: {values}."]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [Finding(lane, outcome) for lane, outcomes in self.result.checks.items() for outcome in outcomes]
+
+    @property
+    def steps(self) -> int:
+        return len(self.result.certificate["steps"]) if self.result.certificate else 0
+
+    @property
+    def proof_title(self) -> str:
+        if self.result.verdict in ("proved", "vacuous"):
+            return "Proof" if self.result.claim.steps or not self.proof else "Main steps of the proof that search found"
+        return "Confirming the counterexample" if self.result.decided else "The steps given, which were not accepted"

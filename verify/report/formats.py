@@ -1,0 +1,78 @@
+"""How each format writes a value. Whatever a template prints goes through here, so text stays text."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from verify.language.boxes import Row
+from verify.language.latex import escaped, latex
+from verify.language.mathml import breakable
+from verify.report.prose import Code, Link
+
+
+def printable(text: str) -> str:
+    """On one line, with no control characters and none that change the direction of writing."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def _writer(
+    text: Callable[[str], str],
+    formula: Callable[[Row], str],
+    code: Callable[[str], str],
+    link: Callable[[str, str], str],
+) -> Callable[[Any], Markup]:
+    def write(value: Any) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        if isinstance(value, list):
+            return Markup("".join(map(write, value)))
+        if isinstance(value, tuple):
+            return Markup(formula(value) if value else "")
+        if isinstance(value, Link):
+            return Markup(link(write(value.text), value.anchor))
+        return Markup(
+            code(" ".join(printable(value.text).split())) if isinstance(value, Code) else text(printable(str(value)))
+        )
+
+    return write
+
+
+def _markdown_text(text: str) -> str:
+    """Backslashes for punctuation that Markdown reads, and a break in what a code host would turn into a link."""
+    text = re.sub(
+        r"[\\`*_\[\]<>|$&~#!]|^\s*[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", lambda found: "\\" + found[0].strip(), text
+    )
+    return re.sub(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=@)(?=\w)", "&#8203;", text)
+
+
+def _markdown_code(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def _markdown_formula(row: Row) -> str:
+    return f"$`{markdown_latex(row)}`$"
+
+
+def markdown_latex(row: Row) -> str:
+    """Without the characters that a table or an HTML filter would take for its own."""
+    spelled = latex(row).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+    return spelled.replace("<", r"\lt ").replace(">", r"\gt ").replace("`", "'")
+
+
+html = _writer(
+    escape,
+    lambda row: f'<span class="f">{breakable(row)}</span>',
+    lambda text: f"<code>{escape(text)}</code>",
+    lambda text, anchor: f'<a href="#{anchor}">{text}</a>',
+)
+markdown = _writer(_markdown_text, _markdown_formula, _markdown_code, lambda text, anchor: f"[{text}](#{anchor})")
+tex = _writer(
+    escaped,
+    lambda row: f"$\\displaystyle {latex(row)}$",
+    lambda text: f"\\texttt{{{escaped(text)}}}",
+    lambda text, anchor: f"\\hyperlink{{{anchor}}}{{{text}}}",
+)

@@ -1,0 +1,163 @@
+"""The dependency graph, laid out in columns from what is cited to what cites it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import pairwise
+from statistics import fmean
+
+from verify.report.entries import Entry
+from verify.report.outline import Chapter, Outline
+
+MAX_NODES = 150
+MAX_PLAIN_NODES = 24  # up to here, a graph shows every claim
+MAX_LABEL = 24
+NODE_HEIGHT, GAP, LANE, COLUMN_GAP, LETTER = 26, 8, 8, 44, 6.9
+_SWEEPS = 6
+
+Needs = Mapping[Entry, Sequence[Entry]]
+
+
+@dataclass(eq=False)
+class Node:
+    entry: Entry | None  # None where an edge only passes through a column
+    label: str = ""
+    column: int = 0
+    x: float = 0
+    y: float = 0  # of its middle
+    width: float = 0
+
+
+@dataclass(frozen=True)
+class Edge:
+    source: str
+    target: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: Sequence[Node]
+    edges: Sequence[Edge]
+    width: float
+    height: float
+
+
+def _contracted(
+    roots: Iterable[Entry], beneath: Callable[[Entry], list[Entry]], kept: Callable[[Entry], bool]
+) -> Needs:
+    """What each kept claim needs among the kept, through the others, and not also by way of another kept claim."""
+    below: dict[Entry, dict[Entry, None]] = {}
+    needs: dict[Entry, list[Entry]] = {}
+    cited, waiting = dict[Entry, list[Entry]](), list(roots)
+    while waiting:
+        if (entry := waiting.pop(0)) not in cited:
+            cited[entry] = beneath(entry)
+            waiting += cited[entry]
+    for entry in TopologicalSorter(cited).static_order():
+        below[entry] = {each: None for part in cited[entry] for each in (*below[part], *[part] * kept(part))}
+        if kept(entry):
+            indirect = {each for part in below[entry] for each in below[part]}
+            needs[entry] = [each for each in below[entry] if each not in indirect]
+    linked = {each for entry, parts in needs.items() if parts for each in (entry, *parts)}
+    return {entry: parts for entry, parts in needs.items() if entry in linked}
+
+
+def _columns(needs: Needs) -> dict[Entry, int]:
+    """As far left as what it needs allows; then what is needed moves up to its first user."""
+    column: dict[Entry, int] = {}
+    users: dict[Entry, list[Entry]] = {entry: [] for entry in needs}
+    for entry, parts in needs.items():
+        column[entry] = max((column[part] + 1 for part in parts), default=0)
+        for part in parts:
+            users[part].append(entry)
+    for entry in reversed(list(needs)):
+        column[entry] = min((column[user] - 1 for user in users[entry]), default=column[entry])
+    return column
+
+
+def _stack(column: list[Node], wanted: Mapping[Node, float]) -> None:
+    """Put the nodes near where they want to be, with no overlap: runs that collide share their mean."""
+    column.sort(key=wanted.__getitem__)
+    runs: list[list[tuple[Node, float]]] = []
+    top = 0.0
+
+    def shift(run: list[tuple[Node, float]]) -> float:
+        return fmean(wanted[node] - middle for node, middle in run)
+
+    for node in column:
+        size = NODE_HEIGHT + GAP if node.entry else LANE
+        runs.append([(node, top + size / 2)])
+        top += size
+        while runs[1:] and shift(runs[-2]) > shift(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    for run in runs:
+        offset = shift(run)
+        for node, middle in run:
+            node.y = middle + offset
+
+
+def _path(route: Sequence[Node]) -> str:
+    path = f"M{route[0].x + route[0].width:.0f} {route[0].y:.0f}"
+    for before, after in pairwise(route):
+        middle = after.x - COLUMN_GAP / 2
+        path += f"C{middle:.0f} {before.y:.0f} {middle:.0f} {after.y:.0f} {after.x:.0f} {after.y:.0f}"
+        path += f"h{after.width:.0f}" * (after.entry is None)
+    return path
+
+
+def _laid_out(needs: Needs, home: str) -> Graph | None:
+    if not 0 < len(needs) <= MAX_NODES:
+        return None
+    nodes = {}
+    for entry, column in _columns(needs).items():
+        label = entry.name if entry.text == home else entry.result.id
+        nodes[entry] = Node(entry, label if len(label) <= MAX_LABEL else label[: MAX_LABEL - 1] + "…", column)
+    routes = {
+        (part, entry): [
+            nodes[part],
+            *(Node(None, "", k) for k in range(nodes[part].column + 1, nodes[entry].column)),
+            nodes[entry],
+        ]
+        for entry, parts in needs.items()
+        for part in parts
+    }
+    left: dict[Node, list[Node]] = {node: [] for route in routes.values() for node in route}
+    right: dict[Node, list[Node]] = {node: [] for node in left}
+    for before, after in (pair for route in routes.values() for pair in pairwise(route)):
+        left[after].append(before)
+        right[before].append(after)
+    columns = [[node for node in left if node.column == k] for k in range(max(node.column for node in left) + 1)]
+    for sweep in range(_SWEEPS + 1):
+        for column in columns if sweep % 2 else columns[::-1]:
+            near = {
+                x: left[x] + right[x] if sweep >= _SWEEPS - 1 else (left if sweep % 2 else right)[x] for x in column
+            }
+            _stack(column, {x: fmean(each.y for each in near[x] or [x]) for x in column})
+    x, top = 1.0, min(node.y for node in left) - NODE_HEIGHT / 2 - 1
+    for column in columns:
+        width = round(max(len(node.label) for node in column) * LETTER) + 18
+        for node in column:
+            node.x, node.y, node.width = x, round(node.y - top), width
+        x += width + COLUMN_GAP
+    edges = [Edge(source.anchor, target.anchor, _path(route)) for (source, target), route in routes.items()]
+    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + 1, max(node.y for node in left) + NODE_HEIGHT / 2 + 1)
+
+
+def graphs(outline: Outline, chapter: Chapter) -> list[Graph]:
+    """The graph of a text's lemmas and theorems, and then that of all its lines if it has many more."""
+    own = set(chapter.entries)
+    if sum(len(outline.beneath(entry)) for entry in own) > 10 * MAX_NODES:
+        return []
+
+    def beneath(entry: Entry) -> list[Entry]:
+        return outline.beneath(entry) if entry in own else []
+
+    def is_principal(entry: Entry) -> bool:
+        claim = entry.result.claim
+        return claim.headline or claim.label.startswith(("Lemma", "Theorem", "Proposition", "Corollary"))
+
+    whole = _contracted(chapter.entries, beneath, lambda _: True)
+    main = _contracted(chapter.entries, beneath, is_principal) if len(whole) > MAX_PLAIN_NODES else {}
+    laid_out = [_laid_out(needs, chapter.entries[0].text) for needs in (main, whole) if needs]
+    return [each for each in laid_out if each]

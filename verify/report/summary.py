@@ -1,0 +1,150 @@
+"""The first screen: the answers that a reader came for, worked out from the verdicts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from verify.display.wording import counted, summary
+from verify.language.boxes import Row
+from verify.report.entries import Entry
+from verify.report.outline import Outline
+from verify.report.prose import Link, Part, listed
+from verify.report.trust import trusted_sources
+
+MAX_LISTED = 8
+_FAULTY = {"refuted": "Refuted", "ill-defined": "Ill-defined", "vacuous": "Vacuous, since the givens clash"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    lead: str
+    tone: str  # "good", "bad", "open" or "plain"
+    paragraphs: Sequence[Sequence[Part]]
+    bounds: Sequence[tuple[Link, Row, Row]] = ()  # a claim, the bound that it improves, and its own
+
+
+def _some(links: Iterable[Link]) -> list[Part]:
+    every = list(links)
+    rest = len(every) - MAX_LISTED
+    return listed(every if rest <= 1 else [*every[:MAX_LISTED], f"{rest:,} more"])
+
+
+def _by_text(outline: Outline, entries: Sequence[Entry]) -> list[list[Part]]:
+    chosen = set(entries)
+    groups = [(chapter.text, [x.link for x in chapter.entries if x in chosen]) for chapter in outline.chapters]
+    named = len(groups) > 1
+    return [
+        [*[f"{text.source.partition(',')[0] or text.title}: "] * named, *_some(links), "."]
+        for text, links in groups
+        if links
+    ]
+
+
+def _holds(outline: Outline) -> Answer:
+    report, entries = outline.report, list(outline.entries.values())
+    theorems = [x for x in entries if x.result.claim.headline and x.result.claim.expect == "proved"]
+    asked, noun = (theorems, "theorem") if theorems else (entries, "claim")
+    proved = [x for x in asked if x.result.verdict == "proved"]
+    question = f"Do the {noun}s hold?" if asked[1:] else f"Does the {noun} hold?"
+    if len(proved) == len(asked):
+        lead = (
+            f"Yes: {'both' if len(asked) == 2 else f'all {len(asked):,}'} are proved."
+            if asked[1:]
+            else "Yes: it is proved."
+        )
+        repaired = [["Where a text is at fault, this is for its repaired form."]] * any(x.repair for x in entries)
+        return Answer(question, lead, "good", [*_by_text(outline, theorems), *repaired, [summary(report)]])
+    failing = [x for x in asked if x.result.decided and x.result.verdict != "proved"]
+    lead = (
+        f"{len(proved):,} of {len(asked):,} {'is' if len(proved) == 1 else 'are'} proved."
+        if asked[1:]
+        else "It is not proved."
+    )
+    others: list[Part] = ["Not proved: ", *_some(x.far_link for x in asked if x.result.verdict != "proved"), "."]
+    tone = "bad" if any(not x.result.as_expected for x in failing) else "open" if report.exit_status else "plain"
+    return Answer(question, lead, tone, [*[others] * bool(theorems), [summary(report)]])
+
+
+def _wrong(outline: Outline) -> Answer:
+    faulty = [x for x in outline.entries.values() if x.result.verdict in _FAULTY]
+    slips = outline.marked("slip")
+    question = "What is wrong?"
+    if outline.faults:
+        question = f"What is wrong in the text{'s' * (len({x.entry.text for x in outline.faults}) > 1)}?"
+    paragraphs: list[list[Part]] = _by_text(outline, [x.entry for x in outline.faults])
+    explained = {x.entry for x in outline.faults}
+    for verdict, words in _FAULTY.items():
+        if links := [x.far_link for x in faulty if x.result.verdict == verdict and x not in explained]:
+            paragraphs.append([f"{words}: ", *_some(links), "."])
+    if slips:
+        paragraphs.append(
+            [
+                "There ",
+                "are " if slips[1:] else "is ",
+                Link(counted(len(slips), "slip"), "slips"),
+                " with only one reading.",
+            ]
+        )
+    if not faulty:
+        return Answer(question, "Nothing was refuted.", "plain", paragraphs)
+    mended = sum(x.repair.result.verdict == "proved" for x in outline.faults)
+    lead = f"{counted(len(faulty), 'statement')} {'fail' if faulty[1:] else 'fails'}"
+    if mended:
+        lead += f"; {'each has' if mended == len(faulty) else f'{mended} of them have'} a proved repair"
+    return Answer(question, lead + ".", "bad", paragraphs)
+
+
+def sharpenings(outline: Outline) -> list[tuple[Entry, Entry]]:
+    """Each proved claim that improves another's bound, after that other claim."""
+    entries = outline.entries
+    proved = [x for x in entries.values() if x.result.verdict == "proved"]
+    return [(entries[x.result.claim.sharpens], x) for x in proved if x.result.claim.sharpens in entries]
+
+
+def _sharper(outline: Outline) -> Answer | None:
+    pairs = sharpenings(outline)
+    if not pairs:
+        return None
+    lead = f"{counted(len(pairs), 'bound')} {'improve' if pairs[1:] else 'improves'} on what is printed."
+    bounds = [(new.link, old.bound, new.bound) for old, new in pairs]
+    return Answer("What is sharper?", lead, "good", [], bounds)
+
+
+def _open(outline: Outline) -> Answer | None:
+    links = [x.far_link for x in outline.entries.values() if not x.result.decided]
+    lead = f"{counted(len(links), 'claim')} {'have' if links[1:] else 'has'} no verdict."
+    return (
+        Answer("What is undecided?", lead, "open", [[*_some(links), ". Each entry says what was tried."]])
+        if links
+        else None
+    )
+
+
+def _lanes(outline: Outline) -> Answer | None:
+    """Always where the lanes ran alone; otherwise only if a check fails."""
+    outcomes = [x.outcome.status for entry in outline.entries.values() for x in entry.findings]
+    failed = [x.far_link for x in outline.entries.values() if x.result.failed_checks]
+    if failed:
+        lead = f"No: {outcomes.count('failed'):,} of {len(outcomes):,} failed."
+        return Answer("Do the tests pass?", lead, "bad", [["See ", *_some(failed), "."]])
+    if outline.report.searched:
+        return None
+    lead = f"{outcomes.count('passed'):,} of {len(outcomes):,} passed, and none failed."
+    return Answer("Do the tests pass?", lead, "good", [["No proof was looked for, and tests prove nothing."]])
+
+
+def _trusted(outline: Outline) -> Answer:
+    lines, used = sum(x.lines for x in trusted_sources()), sum(bool(x.claims) for x in outline.axioms)
+    words: list[Part] = [
+        *("The ", Link("kernel and the parser", "trusted"), " checked every verdict from stored evidence and the "),
+        *(Link("axioms", "axioms"), ", with Python and python-flint beneath them. Solvers only propose. "),
+        "That each statement says what its author means is for the reader to judge.",
+    ]
+    return Answer("What had to be trusted?", f"{lines:,} lines of code and {counted(used, 'axiom')}.", "plain", [words])
+
+
+def answers(outline: Outline) -> list[Answer]:
+    found = [_lanes(outline)]
+    if outline.report.searched:
+        found += [_holds(outline), _wrong(outline), _open(outline), _sharper(outline), _trusted(outline)]
+    return [each for each in found if each]

@@ -1,0 +1,93 @@
+"use strict";
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const filter = document.getElementById("filter");
+const search = filter.querySelector("input");
+const claims = all("#claims article").map((element) => ({
+  element,
+  kinds: element.dataset.is.split(" "),
+  words: all(".margin, .title, .note", element).map((each) => each.textContent).join(" ").toLowerCase(),
+}));
+let wanted = "";
+
+function applyFilter() {
+  const words = search.value.trim().toLowerCase();
+  for (const claim of claims) {
+    claim.element.hidden = !((!wanted || claim.kinds.includes(wanted)) && claim.words.includes(words));
+  }
+  for (const section of all("#claims section")) section.hidden = !section.querySelector("article:not([hidden])");
+  for (const button of all("button", filter)) button.setAttribute("aria-pressed", button.dataset.show === wanted);
+  const shown = claims.filter((claim) => !claim.element.hidden).length;
+  filter.querySelector("output").value = shown < claims.length ? `${shown} of ${claims.length}` : "";
+}
+
+function refilter() {
+  applyFilter();
+  const top = document.getElementById("claims").getBoundingClientRect().top;
+  if (top < 0) scrollBy(0, top);
+}
+
+// A link works even if the filter or a closed panel hides its target.
+function reveal() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (!target) return;
+  if (target.closest("[hidden]")) {
+    wanted = search.value = "";
+    applyFilter();
+  }
+  for (let part = target; part; part = part.parentElement) if (part.matches("details")) part.open = true;
+  if (target.matches(".entry")) for (const panel of all("details", target)) panel.open = true;
+  target.scrollIntoView();
+}
+
+// Named hypotheses are stored once, and copied into an entry when it is opened.
+function spellOutHypotheses(panel) {
+  for (const names of all("p.hypotheses", panel)) {
+    const list = document.createElement("dl");
+    for (const link of all("a", names)) {
+      const copy = document.getElementById(link.hash.slice(1)).cloneNode(true);
+      copy.removeAttribute("id");
+      list.appendChild(document.createElement("dt")).append(link);
+      list.append(copy);
+    }
+    names.replaceWith(list);
+  }
+}
+
+filter.hidden = claims.length < 2;
+filter.addEventListener("submit", (event) => event.preventDefault());
+search.addEventListener("input", refilter);
+for (const button of all("button", filter)) {
+  button.addEventListener("click", () => {
+    wanted = button.dataset.show;
+    refilter();
+  });
+}
+addEventListener("hashchange", reveal);
+addEventListener("click", (event) => event.target.closest("a")?.getAttribute("href") === location.hash && reveal());
+addEventListener("toggle", (event) => spellOutHypotheses(event.target), true);
+document.fonts.ready.then(reveal);
+
+for (const graph of all(".graph")) {
+  const light = (event) => {
+    const node = event.target.closest("a")?.getAttribute("href");
+    for (const edge of all("path", graph)) edge.classList.toggle("lit", Object.values(edge.dataset).includes(node));
+  };
+  graph.addEventListener("mouseover", light);
+  graph.addEventListener("focusin", light);
+}
+
+// On paper, statements need their definitions. Proofs are printed where the reader has opened them.
+let openedToPrint = [];
+addEventListener("beforeprint", () => {
+  openedToPrint = all(".definitions:not([open]), #constants details:not([open])");
+  for (const panel of openedToPrint) panel.open = true;
+});
+addEventListener("afterprint", () => openedToPrint.forEach((panel) => (panel.open = false)));
+
+const theme = document.getElementById("theme");
+theme.hidden = false;
+theme.addEventListener("click", () => {
+  const root = document.documentElement.dataset;
+  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.theme = dark ? "light" : "dark";
+});

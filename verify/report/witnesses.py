@@ -1,0 +1,232 @@
+"""A witness as small tables: each function at the arguments that the claim reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+from flint import fmpq
+
+from verify.kernel.intervals import Enclosure, Interval, Undecided
+from verify.kernel.normal import normal, polynomial
+from verify.language.boxes import COMMA, Box, Row, fenced, joined
+from verify.language.statement import Witness
+from verify.language.substitution import call, substitute
+from verify.language.terms import (
+    BINDERS,
+    FORMULA,
+    INTEGER,
+    REAL,
+    VECTOR,
+    ZERO,
+    Term,
+    TermError,
+    eq,
+    make,
+    number,
+    subterms,
+    total,
+    variable,
+)
+from verify.report.reading import Reader, equation, parameters_and_body
+from verify.report.tidy import Tidier
+
+MAX_INDICES = 16
+MAX_CANDIDATES = 256
+_BITS = 64
+_INDEX = variable("j", INTEGER)
+
+
+@dataclass(frozen=True)
+class Table:
+    corner: Row
+    columns: Sequence[Row]
+    rows: Sequence[tuple[Row, Sequence[Row]]]
+
+
+@dataclass(frozen=True)
+class Shown:
+    values: Sequence[Row]  # such as `T = 2`
+    tables: Sequence[Table]
+
+
+class _NoTable(Exception):
+    """The value is shown as the formula that it is."""
+
+
+class _Tabulator:
+    def __init__(self, reader: Reader, witness: Witness) -> None:
+        self.reader, self.tidy = reader, Tidier({})
+        self.values = reader.claim.statement.values(witness)
+        self.indices: dict[object, Interval] = {}  # by function and place, and under "entry" for every vector
+        self.arguments: dict[tuple[Term, int], set[Term]] = {}
+        self.seen: set[object] = set()
+        if any(name.sort not in (REAL, INTEGER) for name in self.values):
+            known = {name: (x.value, x.value) for name, x in self.values.items() if x.op == "num"}
+            self.survey(reader.claim.statement.formula, known)
+
+    def survey(self, term: Term, box: dict[Term, Interval]) -> None:
+        """Note the arguments at which functions and vectors are read."""
+        if not term.args or (key := (term, *(box.get(name) for name in term.free))) in self.seen:
+            return
+        self.seen.add(key)
+
+        def span(*indices: Term) -> Interval | None:
+            try:
+                return Enclosure(box, _BITS).value(indices[0])[0], Enclosure(box, _BITS).value(indices[-1])[1]
+            except Undecided:
+                return None
+
+        if term.op in BINDERS:
+            inner = {name: sides for name, sides in box.items() if name is not term.args[0]}
+            if term.args[3:] and (ends := span(*term.args[2:])):
+                if ends[0] > ends[1]:
+                    return
+                inner[term.args[0]] = ends
+            self.survey(term.args[1], inner)
+        for place, arg in enumerate(term.args[2:] if term.op in BINDERS else term.args):
+            self.survey(arg, box)
+            if term.op in ("apply", "entry") and place:
+                self.arguments.setdefault((term.args[0], place), set()).add(arg)
+                if arg.sort == INTEGER and (read := span(arg)):
+                    where = term.op if term.op == "entry" else (term.args[0], place)
+                    lo, hi = self.indices.get(where, read)
+                    self.indices[where] = min(lo, read[0]), max(hi, read[1])
+
+    def read_at(self, where: object) -> list[Term]:
+        if where not in self.indices or self.indices[where][1] - self.indices[where][0] >= MAX_INDICES:
+            raise _NoTable
+        lo, hi = self.indices[where]
+        return [number(k) for k in range(int(lo.ceil()), int(hi.floor()) + 1)]
+
+    def entries(self, value: Term) -> list[Term]:
+        parts = [make("entry", value, k) for k in self.read_at("entry")] if value.sort == VECTOR else [value]
+        return [normal(part) for part in parts]
+
+    def cell(self, value: Term) -> Row:
+        rows = [self.reader.row(self.tidy(part)) for part in self.entries(value)]
+        return fenced(joined(rows, COMMA)) if rows[1:] else rows[0]
+
+    def vector(self, entries: Sequence[Term]) -> Term:
+        pairs = zip(self.read_at("entry"), entries, strict=True)
+        return make("vec", _INDEX, total(make("ind", eq(_INDEX, k)) * x for k, x in pairs))
+
+    def members(self, predicate: Term) -> list[Term]:
+        """The points of a set that is given by listing them."""
+        name, body = self.values[predicate].args
+        coordinates = [make("entry", name, k) for k in self.read_at("entry")]
+        tests = [x for x in subterms(body) if x.sort == FORMULA and x.op not in ("and", "or")]
+        if not all(x.op == "eq" and x.args[0] in coordinates and x.args[1].op == "num" for x in tests):
+            raise _NoTable
+        levels = sorted({x.args[1].value for x in tests})
+        if not levels or (len(levels) + 1) ** len(coordinates) > MAX_CANDIDATES:
+            raise _NoTable
+        # If a point with the extra level is in the set, then that coordinate is free and the set has no list.
+        points = product([*levels, levels[-1] + 1], repeat=len(coordinates))
+        inside = [
+            p for p in points if Enclosure({}, _BITS).truth(substitute(body, {name: self.vector([*map(number, p)])}))
+        ]
+        if not inside or any(levels[-1] + 1 in point for point in inside):
+            raise _NoTable
+        return [self.vector([*map(number, point)]) for point in inside]
+
+    def regions(self, name: Term, values: Sequence[Term]) -> list[tuple[Row, Term]]:
+        """Where step functions of one coordinate are constant, with a point of each stretch."""
+        index, *others = self.read_at("entry")
+        if others:
+            raise _NoTable
+        x, forms = make("entry", name, index), [part for value in values for part in self.entries(value)]
+        tests = [polynomial(test.args[1]) for test in subterms(*forms) if test.op == "le" and name in test.free]
+        atoms = [atom for form in forms for monomial in polynomial(form) for atom in monomial if name in atom.free]
+        if any(atom.op != "ind" for atom in atoms) or any(not set(test) <= {(), (x,)} for test in tests):
+            raise _NoTable
+        if any(part.op == "forall" or (part.op == "eq" and name in part.free) for part in subterms(*forms)):
+            raise _NoTable
+        cuts = sorted({-test.get((), fmpq(0)) / test[(x,)] for test in tests}) or [fmpq(0)]
+        between = [cuts[0] - 1, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1]
+        samples = sorted([*cuts, *between])
+        at = [[normal(substitute(form, {name: self.vector([number(s)])})) for form in forms] for s in samples]
+        starts = [k for k in range(len(samples)) if k == 0 or at[k] != at[k - 1]]
+        found = []
+        for start, end in pairwise([*starts, len(samples)]):
+            lower = [make("le" if start % 2 else "lt", number(cuts[(start - 1) // 2]), x)] if start else []
+            upper = [make("lt" if end % 2 else "le", x, number(cuts[(end - 1) // 2]))] if end < len(samples) else []
+            heading = self.reader.row(make("and", *lower, *upper)) if lower or upper else (Box("words", "everywhere"),)
+            found.append((heading, self.vector([number(samples[start])])))
+        return found
+
+    def points(self, function: Term, place: int, values: Sequence[Term]) -> tuple[Row, list[tuple[Row, Term]]]:
+        """A corner and columns for a vector argument: the set that it ranges over, or else its stretches."""
+        name = parameters_and_body(self.values[function])[0][place - 1]
+        for predicate in self.values:
+            tested = self.arguments.get((predicate, 1), set()) if predicate.sort == f"{VECTOR}->{FORMULA}" else set()
+            if tested & self.arguments.get((function, place), set()):
+                return self.reader.row(name), [(self.cell(point), point) for point in self.members(predicate)]
+        return (), self.regions(name, values)
+
+    def table(self, function: Term) -> Table:
+        value, row = self.values[function], self.reader.row
+        parameters = parameters_and_body(value)[0]
+        sorts = tuple(each.sort for each in parameters)
+        if function.sort.endswith(FORMULA) or sorts not in ((INTEGER,), (VECTOR,), (INTEGER, VECTOR)):
+            raise _NoTable
+        if sorts == (INTEGER,):
+            indices = self.read_at((function, 1))
+            cells = [self.cell(call(value, k)) for k in indices]
+            return Table(row(parameters[0]), list(map(row, indices)), [(row(function(*parameters)), cells)])
+        firsts = [[k] for k in self.read_at((function, 1))] if sorts[1:] else [[]]
+        corner, columns = self.points(function, len(sorts), [call(value, *k, parameters[-1]) for k in firsts])
+        rows = [
+            (row(function(*k, parameters[-1])), [self.cell(call(value, *k, x)) for _, x in columns]) for k in firsts
+        ]
+        return Table(corner, [heading for heading, _ in columns], rows)
+
+    def item(self, name: Term) -> Row | Table:
+        value, row = self.values[name], self.reader.row
+        parameters, body = parameters_and_body(value)
+        try:
+            if name.sort == f"{VECTOR}->{FORMULA}":
+                points = fenced(joined(map(self.cell, self.members(name)), COMMA), "{}")
+                return equation(self.reader.notation.name(name.name), points)
+            if name.sort not in (REAL, INTEGER):
+                return self.table(name) if parameters else equation(row(name), self.cell(value))
+        except (_NoTable, TermError):
+            pass
+        return equation(
+            row(name(*parameters) if parameters else name), row(body), "=" if body.sort != FORMULA else ":="
+        )
+
+
+def _listed(reader: Reader, name: Term, entries: dict[int, Term]) -> Iterator[Table]:
+    """A sequence as the witness lists it, a line of the page at a time."""
+    index, keys = variable("t", INTEGER), sorted(entries)
+    for start in range(0, len(keys), MAX_INDICES):
+        part = keys[start : start + MAX_INDICES]
+        cells = [reader.row(entries[k]) for k in part]
+        yield Table(reader.row(index), [reader.row(number(k)) for k in part], [(reader.row(name(index)), cells)])
+
+
+def shown(reader: Reader, witness: Witness) -> Shown:
+    """It explains the witness. What the kernel confirmed is the witness's own formulas."""
+    tabulator = _Tabulator(reader, witness)
+    values: list[Row] = []
+    tables: list[Table] = []
+    for name, value in tabulator.values.items():
+        listed = witness[name.name]
+        item = tabulator.item(name) if isinstance(listed, str) else None
+        if isinstance(item, Table):
+            same = next((x for x in tables if (x.corner, x.columns) == (item.corner, item.columns)), None)
+            if same is None:
+                tables.append(item)
+            else:
+                tables[tables.index(same)] = Table(same.corner, same.columns, [*same.rows, *item.rows])
+        elif item is not None:
+            values.append(item)
+        else:
+            entries = {int(k): normal(call(value, number(int(k)))) for k in list(listed)[: 4 * MAX_INDICES]}
+            tables += _listed(reader, name, {k: tabulator.tidy(x) for k, x in entries.items()})
+            rest = "at other indices" if entries else "everywhere"
+            if len(entries) < len(listed):
+                rest = f"but at {len(listed):,} indices, which report.json lists"
+            zero = equation(reader.row(name(variable("t", INTEGER))), reader.row(ZERO))
+            values.append((*zero, Box("space"), Box("space"), Box("words", rest)))
+    return Shown(values, tables)

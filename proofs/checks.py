@@ -14,19 +14,15 @@ from verify.lanes.fuzz import fuzz_check
 
 __all__ = ["CHECKS", "FIGURES"]
 
-REGULARISED = over(EVERY_SET, regularised)
-PERTURBED = over(WITH_LONG_GAMES, perturbed)
-LEADERS = over(dict.fromkeys(BINARY_SETS, 1), leaders)
-
 LEMMAS = [
     discrete_check("yang/lemma-1", grids.GAMES, replay=on_ftpl),
     discrete_check("yang/lemma-2", grids.ROUNDS, replay=on_ftpl),
     discrete_check("yang/lemma-3", grids.ROUNDS, replay=on_ftpl),
     discrete_check("cesa-bianchi/lemma-1", grids.GAMES),
-    fuzz_check("yang/lemma-1", REGULARISED),
-    fuzz_check("yang/lemma-2", over(WITH_LONG_GAMES, perturbed, past_the_end=True)),
-    fuzz_check("yang/lemma-3", PERTURBED),
-    fuzz_check("cesa-bianchi/lemma-1", LEADERS),
+    fuzz_check("yang/lemma-1", over(EVERY_SET, regularised)),
+    fuzz_check("yang/lemma-2", over(WITH_LONG_GAMES, perturbed, any_shift=True, past_the_end=True)),
+    fuzz_check("yang/lemma-3", over(WITH_LONG_GAMES, perturbed)),
+    fuzz_check("cesa-bianchi/lemma-1", over(dict.fromkeys(BINARY_SETS, 1), leaders)),
 ]
 
 # Eq. 6 as printed adds the noise, which is `ftpl` at −σ.
@@ -53,7 +49,7 @@ OTHER_LINES = [
     *(discrete_check(claim, grids.SMALL_ROUNDS, replay=on_ftpl) for claim in _ABOUT_A_ROUND),
     *(discrete_check(claim, grids.SMALL_GAMES) for claim in _ABOUT_LEADERS),
     *(fuzz_check(claim, over({"Grid": 1}, regularised), cases=_FEW) for claim in _ABOUT_A_GAME),
-    *(fuzz_check(claim, over({"Grid": 1}, perturbed), cases=_FEW) for claim in _ABOUT_A_ROUND),
+    *(fuzz_check(claim, over({"Grid": 1}, perturbed, any_shift=True), cases=_FEW) for claim in _ABOUT_A_ROUND),
     *(fuzz_check(claim, over({"Subsets": 1}, leaders), cases=_FEW) for claim in _ABOUT_LEADERS),
 ]
 

@@ -103,8 +103,8 @@ class Paths(Combinatorial):
 
     @property
     def solves_at_once(self) -> int:
-        # Each level costs a few NumPy calls however small the batch.
-        return max(super().solves_at_once, min(256, (1 << 22) // self.dimension))
+        # Each level costs a few NumPy calls however small the batch; but the allocator does not reuse huge arrays.
+        return max(super().solves_at_once, min(256, 1_500_000 // self.dimension))
 
     def minimise(self, weights: Array) -> Array:
         batch = weights.shape[:-1]
@@ -115,10 +115,10 @@ class Paths(Combinatorial):
             options = by_edge.take(edges, axis=0)
             options += to_go.take(heads, axis=0)
             _first_least(options, np.minimum.reduce(options, axis=0, out=to_go[nodes]), turns[nodes])
-        lanes = (np.arange(by_edge.shape[1]),) if batch else ()
-        node, path = self._start, []
+        count, lanes = (by_edge.shape[1], np.arange(by_edge.shape[1])) if batch else (1, 0)
+        node, path, turns = self._start, [], turns.ravel()
         for _ in range(self.max_size):
-            path.append(self._out[self._out_from[node] + turns[node, *lanes]])
+            path.append(self._out[self._out_from[node] + turns[node * count + lanes]])
             node = self._heads[path[-1]]
         return np.array(path).T.reshape(*batch, self.max_size)
 

@@ -56,7 +56,7 @@ def _adversary(draw: DrawFn, actions: Any, rounds: int, by_hand: Callable[[], An
 
 def _points(draw: DrawFn, dimension: int) -> list[Point]:
     """Up to five points of {0, 1, 2, 3}^d."""
-    codes = sorted({whole(draw, 0, 4**dimension - 1) for _ in range(whole(draw, 2, 5))})
+    codes = sorted({whole(draw, 0, 4**dimension - 1) for _ in range(pick(draw, [2, 2, 3, 4, 5]))})
     return [tuple(code // 4**axis % 4 for axis in range(dimension)) for code in codes]
 
 
@@ -70,15 +70,19 @@ def _lipschitz_row(draw: DrawFn, points: list[Point], lipschitz: Fraction) -> li
     return [lipschitz * Fraction(value, 2) for value in doubled]
 
 
-def grid_arena(draw: DrawFn, dimension: int, lipschitz: Fraction, alpha: Fraction, history: int = 0) -> Arena:
-    """`history` rounds of one loss come first."""
+def grid_arena(draw: DrawFn, dimension: int, lipschitz: Fraction, pull: Fraction, history: int = 0) -> Arena:
+    """α is what a slope of `pull` is worth over some distance. `history` rounds of one loss come first."""
     points = _points(draw, dimension)
+    reach = max(point[0] for point in points) - min(point[0] for point in points)
+    alpha = pull * HALF * pick(draw, [0, 1, reach, reach, 2, 3])
     exact = to_exact(points)
     grid = ftpl.Grid(exact, lipschitz=lipschitz, alpha=alpha)
     table = _adversary(draw, grid, whole(draw, 1, MAX_ROUNDS), lambda: _lipschitz_row(draw, points, lipschitz))
     if history:
         table = np.concatenate([np.tile(_lipschitz_row(draw, points, lipschitz), (history, 1)), table])
-    oracle = pick(draw, [oracles.worst, *oracles.ALL.values(), oracles.Spiteful, None]) if alpha else None
+    oracle = (
+        pick(draw, [oracles.worst, oracles.worst, *oracles.ALL.values(), oracles.Spiteful, None]) if alpha else None
+    )
     if oracle is not None:
         oracle = oracles.Spiteful(table) if oracle is oracles.Spiteful else oracle
         grid = ftpl.Grid(exact, lipschitz=lipschitz, alpha=alpha, oracle=oracle)

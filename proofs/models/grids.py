@@ -28,7 +28,7 @@ def one_round(points: Sequence[Point], i: int) -> Board:
 
 
 # Small grids come first, so that a counterexample is one that can be checked by hand.
-UNEVEN = [(0, 0), (1, 0), (10, 0), (0, 190), (1, 190), (10, 190)]
+UNEVEN = [(0, 0), (10, 0), (0, 190), (9, 199)]  # where Lemma 3's tenth of the jump is all needed
 CORNERS = [(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3), (1, 2, 3)]
 
 SMALL_GAMES = [whole_game(lattice(2), 2), whole_game(lattice(2, 2), 2), whole_game(CORNERS[:3], 3)]

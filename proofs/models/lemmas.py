@@ -1,6 +1,6 @@
 """The pointwise settings of both texts as runs of `ftpl`, for the fuzz lane."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -22,19 +22,18 @@ def over(kinds: Mapping[str, int], model: Callable[..., Instance], **options: An
     return {partial(model, kind=kind, **options): weight for kind, weight in kinds.items()}
 
 
-def _arena(draw: DrawFn, kind: str, *, shifting: bool) -> tuple[Arena, Fraction]:
-    """An arena, and a shift c of the noise."""
+def _arena(draw: DrawFn, kind: str, shifts: Callable[[int], Sequence[Any]]) -> tuple[Arena, Fraction]:
+    """An arena, and a shift c of the noise. `shifts` gives the choices of c/L in each dimension."""
     d, lipschitz = pick(draw, [1, 1, 2, 3]), pick(draw, [Fraction(1), Fraction(2), HALF])
-    shift = lipschitz * pick(draw, [100 * d, 100 * d, 4 * d, 3, 1, HALF]) if shifting else lipschitz
+    shift = lipschitz * pick(draw, shifts(d))
     if kind in BINARY_SETS:
         return binary_arena(draw, kind), shift
     if kind in ("Box", "LipschitzOracle"):
         return region_arena(draw, min(d, 2), lipschitz, is_box=kind == "Box"), shift
-    # α matters only where it is as large as a loss, or as what the shift is worth.
-    alpha = pick(draw, [shift, lipschitz]) * HALF * whole(draw, 0, 3)
     # A shift of 100·L·d swamps the losses of any shorter game.
     history = 100 * d + whole(draw, 1, 20) if kind == "long" else 0
-    return grid_arena(draw, d, lipschitz, alpha, history), shift
+    # α matters only where it is as large as a loss, or as what the shift is worth.
+    return grid_arena(draw, d, lipschitz, pick(draw, [shift, shift, lipschitz]), history), shift
 
 
 def _instance(arena: Arena, symbols: dict[str, Any]) -> Instance:
@@ -44,7 +43,7 @@ def _instance(arena: Arena, symbols: dict[str, Any]) -> Instance:
 
 def regularised(draw: DrawFn, kind: str) -> Instance:
     """Following the leader, where Ω is a regulariser less σ·f."""
-    arena, _ = _arena(draw, kind, shifting=False)
+    arena, _ = _arena(draw, kind, lambda d: [1])
     d, points = arena.actions.dimension, arena.points
     if isinstance(arena.losses, list):
         regulariser: Any = cone(draw, d, arena.actions.lipschitz)
@@ -67,7 +66,7 @@ def _near_a_tie(draw: DrawFn, arena: Arena, t: int, i: int, shift: Fraction) -> 
     sigma = halves(draw, arena.actions.dimension, 0, 2)
     first = pick(draw, arena.points)
     others = [point for point in arena.points if point[i - 1] != first[i - 1]]
-    if others and (share := pick(draw, [None, HALF, HALF, 0, 1, HALF / 2])) is not None:
+    if others and (share := pick(draw, [None, HALF, HALF, HALF, 0, 1, HALF / 2])) is not None:
         second = pick(draw, others)
         lead = sum(arena.loss(s, first) - arena.loss(s, second) for s in range(1, t))
         lead -= dot(sigma, first) - dot(sigma, second)
@@ -75,16 +74,16 @@ def _near_a_tie(draw: DrawFn, arena: Arena, t: int, i: int, shift: Fraction) -> 
     return sigma
 
 
-def perturbed(draw: DrawFn, kind: str, *, sign: int = -1, past_the_end: bool = False) -> Instance:
-    """FTPL's oracle, whose objective has `sign` times σ·f. With `past_the_end`, t can be T + 1."""
-    arena, shift = _arena(draw, kind, shifting=True)
+def perturbed(draw: DrawFn, kind: str, *, any_shift: bool = False, past_the_end: bool = False) -> Instance:
+    """FTPL's oracle. The shift c is the text's 100·L·d, unless `any_shift`; with `past_the_end`, t can be T + 1."""
+    arena, shift = _arena(draw, kind, lambda d: [100 * d, 4 * d, 3, 1, HALF] if any_shift else [100 * d])
     rounds = len(arena.losses)
     t = rounds + past_the_end - whole(draw, 0, min(rounds + past_the_end - 1, 3))
     i = whole(draw, 1, arena.actions.dimension)
     symbols = {
         **arena.symbols,
-        "f": lambda s, noise: arena.leader(s, [-sign * entry for entry in noise]),
-        "σ": [-sign * entry for entry in _near_a_tie(draw, arena, t, i, -sign * shift)],
+        "f": arena.leader,
+        "σ": _near_a_tie(draw, arena, t, i, shift),
         "u": pick(draw, arena.points),
         "t": t,
         "i": i,

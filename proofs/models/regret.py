@@ -150,7 +150,9 @@ def _tight_instance(pairs: int, ramp: int, rate: float, seed: int) -> Instance:
     run = _Run(entry, adversaries.line_tight(entry.actions, pairs, ramp), f"n = {pairs}, m = {ramp}", seed)
     symbols = {
         **entry.symbols,
-        "n": pairs, "m": ramp, "η": rate,
+        "n": pairs,
+        "m": ramp,
+        "η": rate,
         "slope": lambda t: np.sign(run.losses[t - 1, 1] - run.losses[t - 1, 0]),
         "f": lambda t, sigma: run.answer(t, sigma)[0],
     }

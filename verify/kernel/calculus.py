@@ -44,8 +44,6 @@ def continuous(term: Term, name: Term) -> Term:
     match term.op:
         case "div" if name in v.free:
             own = make("ne", v, ZERO)
-        case "ipow" if name in v.free:
-            raise Rejected("an integer exponent that varies has jumps")
         case "ipow":
             own = make("or", v >= 0, make("ne", u, ZERO))
         case "rpow":

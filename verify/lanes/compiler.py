@@ -164,8 +164,8 @@ def _sum(term: Term) -> Code:
     def from_running_totals(scene: Scene) -> Value:
         """A cumulative loss is asked for at every round, and would otherwise cost T² steps."""
         span, given = indices(scene), [scene.values[name] for name in others]
-        totals = scene.totals.setdefault((body, span.start, *map(key, given)), [given, 0])
-        if totals[0] != given:
+        totals = scene.totals.setdefault((body, bound, span.start, *map(key, given)), [given, 0])
+        if totals[0] != given:  # balls that only share a midpoint
             return plainly(scene)
         for summand in _over(scene, bound, span[len(totals) - 2 :], body):
             totals.append(totals[-1] + summand)

@@ -194,7 +194,10 @@ class Encoding(Scene):
     def compare(self, op: str, left: Value, right: Value) -> Value:
         difference = left - right
         if not isinstance(difference, Polynomial | Piecewise):
-            return super().compare(op, left, right)
+            holds = super().compare(op, difference, 0)
+            if self.guessed:
+                raise Unreadable("two irrational numbers are too close to compare")
+            return holds
         if isinstance(difference, Polynomial):
             return f"({_SMT_RELATIONS[op]} {_scaled(difference, _denominator([difference]))} 0.0)"
         if symbolic.is_known(difference) and symbolic.size(symbolic.axes_of(difference)) <= symbolic.MAX_TABLE:

@@ -22,6 +22,7 @@ __all__ = ["Finite", "Instance", "Sampled", "about", "fuzz", "fuzz_check"]
 
 # Shrinking is cut off by a count, and not by the clock, so that a seed always gives the same counterexample.
 SHRINKING_STEPS = 400
+_FAR = 10**300  # a target must be a finite float
 
 Model = Callable[[strategies.DrawFn], Instance]
 Models = Model | Mapping[Model, int]
@@ -67,7 +68,7 @@ class _Tally:
             self.least = margin
         # A degenerate case is tight for no good reason, so only positive slack is worth following down.
         if margin.slack > 0:
-            hypothesis.target(-float(margin.slack))
+            hypothesis.target(-float(min(margin.slack, _FAR)))
             if self.least_positive is None or margin.slack < self.least_positive.slack:
                 self.least_positive = margin
         else:

@@ -16,7 +16,7 @@ from verify.language.terms import INTEGER, Term
 # A hypothesis about more rounds than this is tried at both ends and at the rounds that the claim mentions.
 ROUNDS_TRIED = 6
 VALUES_TRIED = 4
-_ENTRIES_SHOWN = 24
+_CALLS_SHOWN = 24
 _PRECISE = 1e-6
 _WEAK = ("le", "ge", "eq")  # what holds of balls that overlap, which count as equal
 
@@ -76,6 +76,7 @@ class Scene:
         for name in self.variables:
             self.calls[name] = {}
             self.values[name] = self.bind(name, instance.values.get(name.name))
+        self._given = dict(self.values)  # an error under a binder leaves its variable in `values`
 
     def bind(self, name: Term, value: Any) -> Value:
         *parameters, result = name.sort.split("->")
@@ -168,7 +169,7 @@ class Scene:
     def measure(self, op: str, left: Value, right: Value) -> Value:
         """A comparison on the spine. Sides that agree up to round-off are equal, and no guess."""
         is_tie = op in _WEAK and _overlap(left, right)
-        self.is_vague |= is_tie and (left - right).rad() > _PRECISE * (1 + abs(left))
+        self.is_vague |= is_tie and not (left - right).rad() < _PRECISE * (1 + abs(left))
         holds = is_tie or self.compare(op, left, right)
         if not holds or self._mentioned is None:
             slack = right - left if op in ("le", "lt") else left - right if op in ("ge", "gt") else -abs(left - right)
@@ -190,17 +191,21 @@ class Scene:
     def choose(self, condition: Value, then: Code, otherwise: Code) -> Value:
         return then(self) if condition else otherwise(self)
 
-    def shown(self) -> dict[str, Any]:
-        """Each variable as JSON. A function is the table of the calls that were made, cut short if it is long."""
-        shown: dict[str, Any] = {}
+    def shown(self) -> dict[str, str]:
+        """Each variable in words. A function is given by the calls that were made, cut short if there are many."""
+        shown = {}
         for name in self.variables:
             if name in self.sets:
-                shown[name.name] = [*map(written, self.sets[name].members), *["…"] * (not self.sets[name].complete)]
+                members = [*map(written, self.sets[name].members), *["…"] * (not self.sets[name].complete)]
+                shown[name.name] = "{" + ", ".join(members) + "}"
             elif "->" in name.sort:
-                calls = [(", ".join(map(written, row)), written(result)) for row, result in self.calls[name].items()]
-                shown[name.name] = dict(calls[:_ENTRIES_SHOWN] + [("…", "…")] * (len(calls) > _ENTRIES_SHOWN))
+                calls = sorted(self.calls[name].items(), key=lambda call: tuple(map(plain, call[0])))
+                for arguments, result in calls[-_CALLS_SHOWN:]:
+                    shown[f"{name.name}({', '.join(map(written, arguments))})"] = written(result)
+                if len(calls) > _CALLS_SHOWN:
+                    shown[f"{name.name}(…)"] = f"{len(calls) - _CALLS_SHOWN} earlier calls are left out"
             else:
-                shown[name.name] = written(self.values[name])
+                shown[name.name] = written(self._given[name])
         return shown
 
 

@@ -79,7 +79,9 @@ class Sampled(Finite):
 
 def key(value: Value) -> object:
     """Something quick to hash, and equal for equal values."""
-    return float(value) if type(value) in (fmpq, arb) else value
+    if type(value) is fmpq:
+        return int(value.p) if value.q == 1 else (int(value.p), int(value.q))
+    return float(value) if type(value) is arb else value
 
 
 def number(value: Any) -> Value:
@@ -121,4 +123,4 @@ def written(value: Value) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     is_long = isinstance(value, fmpq) and value.q > 10**9
-    return f"{float(value):.6g}" if is_long or isinstance(value, arb) else str(value)
+    return f"{float(arb(value)):.6g}" if is_long or isinstance(value, arb) else str(value)

@@ -5,6 +5,7 @@ The limit is on CPU time, so a busy machine does not trip it. The clock only cat
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -63,6 +64,9 @@ def _serve(connection: Connection, shared: object) -> None:
         signal.signal(number, signal.SIG_DFL)
     # The threads of numerical libraries would spend the time limit on waiting for each other.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    # Terms live for ever, and looking for garbage among them at the usual rate takes a quarter of the time.
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 20)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:

@@ -24,6 +24,11 @@ def remaining() -> float:
     return _deadlines[-1] - process_time()
 
 
+def overall_remaining() -> float:
+    """Under the outermost limit."""
+    return _deadlines[:2][-1] - process_time()
+
+
 def tick() -> None:
     if remaining() <= 0:
         raise OutOfTime("time ran out")

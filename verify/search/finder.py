@@ -12,12 +12,15 @@ from verify.kernel.verdict import EXAMPLE, obligation
 from verify.language.statement import Statement, Witness
 from verify.language.terms import Term, conjunction
 from verify.search.budget import NoProof, remaining, time_limit
+from verify.search.closed import evaluated, evaluation_seconds
 from verify.search.points.hunt import Hunt
 from verify.search.portfolio import by_any_method, contained
-from verify.search.prove import evaluated, introduce
+from verify.search.prove import introduce
 
 MAX_UNCONFIRMED = 8
 SECONDS_PER_TIE = 0.5
+QUICK_TO_CONFIRM = 0.5  # seconds
+MORE_ROUNDS = 12  # after a witness that is slow to confirm
 _WORDS = {"refuted": "counterexample", "ill-defined": "point where a term is undefined", EXAMPLE: "example"}
 
 
@@ -43,6 +46,7 @@ class Finder:
         self.formula = wanted[verdict] if verdict in wanted else ~defined(statement.formula)
         self.hunt = Hunt(self.formula, statement.variables, seed=seed, aimed=verdict != EXAMPLE)
         self.unconfirmed: list[Witness] = []
+        self.put_off: list[tuple[float, Witness]] = []
 
     @property
     def applies(self) -> bool:
@@ -51,18 +55,27 @@ class Finder:
     def search(self, seconds: float, *, rounds: float = float("inf")) -> Evidence | None:
         """The time is for starting new rounds. A point that is found may take longer to confirm."""
         end, last = process_time() + seconds, self.hunt.rounds + rounds * len(self.hunt.chases)
+        waiting = False
         while self.applies and process_time() < end and self.hunt.rounds < last and remaining() > 0:
             with suppress(NoProof), contained(self.words):
                 if (found := self.confirmed(self.hunt.next_round())) is not None:
                     return found
-        return None
+            if self.put_off and not waiting:
+                waiting, end, last = True, process_time() + remaining() / 8, self.hunt.rounds + MORE_ROUNDS
+        cheapest, self.put_off = min(self.put_off, key=lambda each: each[0], default=(0, None))[1], []
+        return self.confirmed(cheapest, however_long=True)
 
-    def confirmed(self, witness: Witness | None) -> Evidence | None:
+    def confirmed(self, witness: Witness | None, *, however_long: bool = False) -> Evidence | None:
+        """A witness with long sums is put off, in the hope of one that a reader can check."""
         if witness is None or witness in self.unconfirmed or len(self.unconfirmed) >= MAX_UNCONFIRMED:
             return None
-        seconds = max(SECONDS_PER_TIE, remaining() / 3) / (1 + len(self.unconfirmed))
-        with suppress(NoProof, Rejected), time_limit(seconds):
-            theorem = prove_closed(obligation(self.statement, self.verdict, witness))
-            return Evidence(self.verdict, serialise(theorem, self.statement.formula), witness)
+        with suppress(NoProof, Rejected):
+            goal = obligation(self.statement, self.verdict, witness)
+            if (cost := evaluation_seconds(goal)) > QUICK_TO_CONFIRM and not however_long:
+                self.put_off.append((cost, witness))
+                return None
+            seconds = max(SECONDS_PER_TIE, remaining() / 3) / (1 + len(self.unconfirmed))
+            with time_limit(remaining() if however_long else seconds):
+                return Evidence(self.verdict, serialise(prove_closed(goal), self.statement.formula), witness)
         self.unconfirmed.append(witness)
         return None

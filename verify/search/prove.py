@@ -2,25 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from time import process_time
 
 from verify.kernel import rules
 from verify.kernel.normal import instance, normal, polynomial
 from verify.kernel.polynomials import constant_value
-from verify.kernel.theorem import Rejected, Theorem
+from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import FALSE, FORMULA, TRUE, Term, conjunction, eq, make, number, variable
 from verify.search.budget import NoProof, remaining, time_limit
+from verify.search.closed import evaluated
 from verify.search.derived import assumptions, detach, unused_variable
 from verify.search.ground import THOROUGH, ground
 from verify.search.instances import with_instances
 from verify.search.points.cases import inward
+from verify.search.points.hunt import failing_index
 from verify.search.portfolio import by_any_method
 from verify.search.tameness import prove_tame
 
 MAX_ENUMERATED = 32
-PRECISIONS = (64, 256, 1024, 8192)
-MAX_EVALUATION_SECONDS = 2
 
 Method = Callable[[Term, Sequence[Theorem]], Theorem]
 
@@ -28,17 +27,6 @@ Method = Callable[[Term, Sequence[Theorem]], Theorem]
 def already_known(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     known = [fact for fact in facts if normal(fact.conclusion) is normal(goal)]
     return rules.logic(goal, known[:1]) if known or normal(goal) is TRUE else None
-
-
-def evaluated(goal: Term) -> Theorem | None:
-    """A closed goal by evaluation. A comparison gets more and more precision, for as long as that is cheap."""
-    for bits in PRECISIONS if goal.op not in ("and", "implies") else PRECISIONS[:1]:
-        before = process_time()
-        with suppress(Rejected):
-            return rules.enclose(goal, (), number(bits))
-        if 4 * (process_time() - before) > min(remaining(), MAX_EVALUATION_SECONDS):
-            break
-    return None
 
 
 def under_premise(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
@@ -70,6 +58,12 @@ def introduce(goal: Term, facts: Sequence[Theorem], method: Method) -> Theorem:
             return for_arbitrary(goal, facts, lambda rest, _: introduce(rest, facts, method))
         case "not" if goal.args[0].op in ("not", "implies", "or", "and") and goal is not FALSE:
             return rules.logic(goal, [introduce(inward(goal), facts, method)])
+        case "not" if (
+            goal.args[0].op == "every" and not goal.free and (index := failing_index(goal.args[0])) is not None
+        ):
+            every = goal.args[0]
+            denied = introduce(~instance(every, index), facts, method)
+            return rules.logic(goal, [rules.discharge(every, rules.specialise(rules.assume(every), index)), denied])
         case "or" if not goal.free and not facts:
             for option in (option for option in goal.args if evaluated(~option) is None):
                 with suppress(NoProof), time_limit(remaining() / 2):

@@ -9,7 +9,7 @@ from verify.language.terms import ONE, ZERO, Term, make, number, total
 from verify.search.elementary.bounds import at, bounds
 from verify.search.elementary.identities import factored
 from verify.search.elementary.region import Goal, Region
-from verify.search.elementary.shapes import functions_in, grouped
+from verify.search.elementary.shapes import coefficients, functions_in, grouped
 
 _MAX_DIVISORS = 6
 
@@ -37,6 +37,9 @@ def _signed_parts(term: Term, name: Term, region: Region) -> Iterator[Term]:
 def divisors(goal: Goal, name: Term) -> list[Term]:
     def compute() -> list[Term]:
         found = [x for part in coefficients_of_logs(goal, name)[:2] for x in _signed_parts(part, name, goal.region)]
+        powers = coefficients(polynomial(goal.term), name)
+        if not found and len(powers) > 1 and len(grouped(powers[-1], lambda atom: name in atom.free)) > 1:
+            found += _signed_parts(as_term(powers[-1]), name, goal.region)
         groups = grouped(polynomial(goal.term), lambda atom: atom.op == "exp" and name in atom.free)
         found += [ONE] * (() in groups)
         keys = sorted(groups, key=lambda key: max(monomial.count(name) for monomial in groups[key]))

@@ -142,7 +142,8 @@ def _over(scope: Scope, index: Term, indices: range, body: Callable[[Scope], T])
 def _margin(op: str, left: arb, right: arb, world: World) -> float:
     gap = left - right if op in ("ge", "gt") else right - left
     if gap != _0:
-        size = max(float(abs(gap) / (abs(left) + abs(right))), 2 * TIE)
+        scale = abs(left) + abs(right) + (left.is_zero() or right.is_zero())
+        size = max(float(abs(gap) / scale), 2 * TIE)
         return size if op == "ne" or (op != "eq" and gap > _0) else -size
     if not gap.is_finite():
         raise Undefined

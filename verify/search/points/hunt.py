@@ -7,8 +7,10 @@ from random import Random
 
 from flint import ctx, fmpq
 
+from verify.kernel.normal import instance
+from verify.language.parser import parse
 from verify.language.statement import Witness
-from verify.language.terms import COMPARISONS, FALSE, ONE, SEQUENCE, Term, TermError, make, number, subterms
+from verify.language.terms import COMPARISONS, FALSE, ONE, SEQUENCE, ZERO, Term, TermError, make, number, subterms
 from verify.search.points.cases import Case, cases
 from verify.search.points.climbing import climbed, effort, stretched
 from verify.search.points.evaluation import Evaluator, is_evaluable
@@ -20,6 +22,7 @@ from verify.search.points.space import INFEASIBLE, NEAR, Genome, Key, Point, Spa
 
 BASE_BITS, MAX_BITS = 320, 4096
 MAX_RANGE = 200_000
+INDEX_ROUNDS = 6
 _SEQUENCE_LENGTHS = (3, 4, 2, 6, 12, 3, 8, 40, 5, 2, 4, 20, 3)
 _SUM_LENGTHS = (8, 60, 12, 300, 30, 10, 2000, 100, 5, 20, 300, 10, 6000, 40, 8, 40_000)
 _SHAPE_LENGTH = 12
@@ -37,7 +40,8 @@ def _yardsticks(target: Term) -> list[Term | None]:
     constants = sorted((x for x in parts if x.op == "num" and x.value), key=complexity, reverse=True)
     shifts = [_shifted(gap, x) - gap for x in constants[:3]]
     summands = [x for side in target.args for x in (side.args if side.op == "add" else ()) if x.free]
-    return [*shifts[:1], None, *shifts, ONE, *summands[:6]]
+    relative = ONE if ZERO in target.args else None
+    return [*shifts[:1], relative, *shifts, ONE, *summands[:6]]
 
 
 def _shifted(term: Term, constant: Term) -> Term:
@@ -162,6 +166,16 @@ def is_clearly_satisfiable(formula: Term, rounds: int) -> bool:
     hunt = Hunt(formula, (), seed=0)
     points = (hunt.next_point() for _ in range(rounds if hunt.applies else 0))
     return any(point.is_hit and not (point.on_tie or (point.tied and point.extreme)) for point in points)
+
+
+def failing_index(every: Term) -> Term | None:
+    """An index at which a closed, bounded forall seems to fail."""
+    index = every.args[0]
+    hunt = Hunt(~instance(every, index), [index], seed=0)
+    for _ in range(INDEX_ROUNDS if hunt.applies else 0):
+        if (found := hunt.next_round()) is not None:
+            return parse(str(found[index.name]))
+    return None
 
 
 def as_witness(values: dict[Key, Term], variables: Iterable[Term]) -> Witness:

@@ -79,7 +79,7 @@ class _Simplifier:
         self.pinned.append(key)
         if (length := self.point.values[key]) > MAX_SUMMED:
             # Such a sum is bounded and not evaluated, which takes room to spare.
-            self.accepts_value(key, scientific(1, magnitude(length) + 2))
+            self.accepts_value(key, decimals(3 * length, 1)[0])
         elif length > 200:
             self.accepts_value(key, max(decimals(length, 2), key=lambda rounded: rounded.value))
 
@@ -106,14 +106,18 @@ class _Simplifier:
                 offers = nearby(value, name.sort, point.space.evaluator.bits)
                 offers += recognised(value, 1e-14) if name.sort != INTEGER and (point.on_tie or point.tied) else []
                 # At a tie, a long decimal passes only because the precision runs out.
-                limit = min(ceiling, MAX_TIED_COMPLEXITY) if point.on_tie and formula is not None else ceiling
+                limit = (
+                    min(ceiling, MAX_TIED_COMPLEXITY)
+                    if formula is not None and (point.on_tie or point.tied)
+                    else ceiling
+                )
                 offers = sorted((x for x in offers if complexity(x) <= limit), key=complexity)
                 any(self.accepts_value(key, x) for x in offers if self.left > -4 * BUDGET)
         self.pinned.append(key)
 
     def round_all(self) -> None:
         for digits in (1, 2, 3, 5, 8, 13, 25, 50, self.point.space.evaluator.bits // 4):
-            if self.point.on_tie and digits > 13:
+            if (self.point.on_tie or self.point.tied) and digits > 25:
                 return
             if self.accepts(self.point.space.point(self.point.genome, partial(decimals, digits=digits))):
                 return

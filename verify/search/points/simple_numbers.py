@@ -82,7 +82,7 @@ def complexity(value: Term) -> float:
             n, zeros = n // 10, zeros + 1
         return math.log2(n + 1) + 2 * zeros
 
-    size = (bits(p) if p else 1.2) + (0 if q == 1 else bits(q) * (1 if q < 13 else 2.5))
+    size = (bits(p) if p else 1.2) + (0 if q == 1 else bits(q) * (1 if q < 10 else 2.5))
     if q > 2 and (places := _decimal_places(value.value)) is not None:
         size = min(size, bits(p * 10**places // q) + 1.5 * places + 1)
     return size + 0.7 * (value.value < 0)

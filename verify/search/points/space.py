@@ -117,7 +117,7 @@ class Point(World):
         self.genome[slot] = gene
         if broken is not None:
             value, formula = self._repaired(name, value, scope, rules) or (value, formula)
-        if self.rounding is not None and name.sort != INTEGER and (formula is None or formula.op != "num"):
+        if self.rounding is not None and name.sort != INTEGER and (formula is None or formula.free):
             offers = [(self.space.evaluator.number(each)(scope), each) for each in self.rounding(value)]
             fitting = (each for each in offers if self._broken(name, each[0], scope, rules) is None)
             value, formula = next(fitting, (value, formula) if formula is not None else offers[0])

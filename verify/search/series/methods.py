@@ -10,7 +10,7 @@ from verify.search.series import convexity, integrals, potentials, stepping, ter
 from verify.search.series.invariants import invariants
 from verify.search.series.plans import Plan, first_of
 from verify.search.series.reduction import opaque_parts, reduced, thoroughly
-from verify.search.series.restating import as_exponentials, restatements
+from verify.search.series.restating import Restated, as_exponentials, simplified, swapped
 
 MAX_INNER_PLANS = 4
 
@@ -20,11 +20,7 @@ def _inner_sums(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     return first_of(lambda plan: plan(), plans)
 
 
-def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
-    yield partial(reduced, goal, facts)
-    if not opaque_parts(goal) and not any(opaque_parts(fact.conclusion) for fact in facts):
-        return
-    yield from stepping.plans(goal, facts)
+def _further_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     if any(x.op == "ipow" for formula in (goal, *(fact.conclusion for fact in facts)) for x in opaque_parts(formula)):
         yield partial(as_exponentials, goal, facts)
     yield from potentials.plans(goal, facts)
@@ -35,13 +31,23 @@ def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     yield from stepping.later_plans(goal, facts)
 
 
+def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    return chain([partial(reduced, goal, facts)], stepping.plans(goal, facts), _further_plans(goal, facts))
+
+
 def _then(plan: Plan, back: Callable[[Theorem], Theorem]) -> Theorem:
     return back(plan())
 
 
+def _restated(forms: Iterator[Restated], facts: Sequence[Theorem]) -> Iterator[Plan]:
+    return (partial(_then, plan, back) for line, back in forms for plan in _plans(line, facts))
+
+
 def plans_for(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
-    yield from _plans(goal, facts)
-    for line, back in restatements(goal, facts):
-        yield from (partial(_then, plan, back) for plan in _plans(line, facts))
+    yield partial(reduced, goal, facts)
+    yield from stepping.plans(goal, facts)
+    yield from _restated(simplified(goal, facts), facts)
+    yield from _further_plans(goal, facts)
+    yield from _restated(swapped(goal, facts), facts)
     if kept := invariants(goal, facts):
         yield from _plans(goal, [*facts, *kept])

@@ -7,7 +7,9 @@ from typing import TypeVar
 
 from verify.kernel import rules
 from verify.kernel.certificate import steps_of
+from verify.kernel.normal import normal
 from verify.kernel.theorem import Argument, Theorem
+from verify.language.terms import TRUE
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.series.sampling import plausible
 from verify.search.series.scalar import Scalar, prove_scalar
@@ -32,6 +34,8 @@ def postponed(problem: Scalar) -> Theorem:
     """Stands in for a proof of the problem, if no sample is against it."""
     if problem in _proved:
         return _proved[problem]
+    if normal(problem.goal) in (TRUE, *map(normal, problem.premises)):
+        return rules.logic(problem.formula)
     if problem in _unproved or not plausible(problem.premises, problem.goal):
         raise NoProof(f"{problem.goal!r} does not follow")
     theorem = rules.cite(_POSTPONED, problem.formula)

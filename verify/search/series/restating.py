@@ -69,12 +69,21 @@ def _cleared(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
             yield line, lambda shown: reduced(goal, [*facts, shown])
 
 
-def restatements(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
-    index = new_index(facts, goal)
+def _by_equations(
+    goal: Term, facts: Sequence[Theorem], equations: Callable[[Term, Term], Iterator[Theorem]]
+) -> Iterator[Restated]:
     for term in (x for x in subterms(goal, under_binders=False) if x.op == "sum"):
-        for theorem in (*_reindexings(term, index), *_swaps(term, index)):
+        for theorem in equations(term, new_index(facts, goal)):
             if equation := in_range(theorem, facts):
                 yield rewritten(goal, term, equation)
+
+
+def swapped(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    return _by_equations(goal, facts, _swaps)
+
+
+def simplified(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    yield from _by_equations(goal, facts, _reindexings)
     if goal.op in (*INEQUALITIES, "eq"):
         yield from _cleared(goal, facts)
 

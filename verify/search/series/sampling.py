@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.kernel import rules
+from verify.kernel.definedness import defined
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term
 from verify.language.substitution import substitute
@@ -19,16 +20,21 @@ _ROUNDING = 1e-14
 Floats = NDArray[np.float64]
 
 
+def _rounded(value: Floats, error: Floats) -> tuple[Floats, Floats]:
+    """Small integers stay exact, so that a pole at an index is seen as one."""
+    size = abs(value)
+    return value, np.where((error == 0) & (size < 1e14) & (np.rint(value) == value), 0.0, error + _ROUNDING * size)
+
+
 class _Values:
     """Terms at all samples at once, each with a bound on its rounding error. NaN marks a sample to ignore."""
 
     def __init__(self, point: dict[Term, Floats]) -> None:
-        self.known = {name: (value, _ROUNDING * abs(value)) for name, value in point.items()}
+        self.known = {name: _rounded(value, np.array(0.0)) for name, value in point.items()}
 
     def __call__(self, term: Term) -> tuple[Floats, Floats]:
         if term not in self.known:
-            value, error = self._computed(term)
-            self.known[term] = value, error + _ROUNDING * abs(value)
+            self.known[term] = _rounded(*self._computed(term))
         return self.known[term]
 
     def _computed(self, term: Term) -> tuple[Floats, Floats]:
@@ -156,7 +162,7 @@ def _drawn(name: Term, bounds: list[Bound], values: _Values, place: int) -> Floa
 
 @lru_cache(maxsize=4096)
 def plausible(premises: tuple[Term, ...], goal: Term) -> bool:
-    """False if some sample meets the premises and fails the goal."""
+    """False if some sample meets the premises and fails the goal, or leaves it undefined."""
     while found := first_solution(premises):
         values = {found[1]: found[2]}
         premises, goal = tuple(substitute(x, values) for x in premises if x is not found[0]), substitute(goal, values)
@@ -168,7 +174,7 @@ def plausible(premises: tuple[Term, ...], goal: Term) -> bool:
     with np.errstate(all="ignore"):
         for place, (name, bounds) in enumerate(_order(plain, free_variables(*plain, goal))):
             point.known |= _Values({name: _drawn(name, bounds, point, place)}).known
-        against = point.fails(goal)
+        against = point.fails(goal) | point.fails(defined(goal))
         for premise in plain:
             against = against & _is_met(premise, point)
     return not against.any()

@@ -8,7 +8,7 @@ from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term, plus, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
-from verify.language.terms import COMPARISONS, INTEGER, TRUE, ZERO, Term, eq, free_variables, make, variable
+from verify.language.terms import COMPARISONS, INTEGER, REAL, TRUE, ZERO, Term, eq, free_variables, make, subterms, variable
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.derived import assumptions, detach, discharge_all, replaced
 from verify.search.ground import ground
@@ -16,7 +16,7 @@ from verify.search.series.equations import first_solution
 from verify.search.series.sampling import plausible
 
 INEQUALITIES = ("le", "lt", "ge", "gt")
-_SHARE_OF_SMALLEST = 0.8
+_SHARE_OF_SMALLEST, _SHARE_OF_WHOLE = 0.9, 0.25
 
 
 class Scalar(NamedTuple):
@@ -56,13 +56,43 @@ def _cancellations(problem: Scalar) -> Iterator[tuple[Term, Term]]:
 
 
 def _needless(problem: Scalar) -> list[Term]:
-    """The premises about variables that the goal can do without."""
+    """The premises that the goal can do without. The signs of its own variables stay."""
     needless = [x for x in problem.premises if normal(x) is TRUE]
     for name in free_variables(*problem.premises):
         about = [x for x in problem.premises if name in x.free and x not in needless]
         if about and name not in problem.goal.free and plausible(*problem.without(needless + about)):
             needless += about
+    for premise in sorted(problem.premises, key=lambda x: -x.depth):
+        is_sign = len(premise.free) == 1 and all(x.op in ("var", "num") for x in premise.args)
+        if not is_sign and premise not in needless and plausible(*problem.without([*needless, premise])):
+            needless.append(premise)
     return needless
+
+
+def _differences(problem: Scalar) -> Iterator[tuple[Term, Term]]:
+    """Two variables that the problem mentions only in their difference."""
+    for part in (x for x in subterms(*problem.premises) if x.op == "add" and len(x.free) == len(polynomial(x)) == 2):
+        first, second = free_variables(part)
+        if first.sort == second.sort == REAL and second not in normal(problem.at({first: first + second}).formula).free:
+            yield first, second
+
+
+def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
+    """A bound that holds for a whole range of increments is often c·(increment/limit)^2, with equality at 0.
+
+    Gives the goal in that form, and that the square's multiple is at most c.
+    """
+    if problem.goal.op not in ("le", "ge") or not any(x.op in ("exp", "log") for x in subterms(problem.goal)):
+        return
+    gap = rules.slack(problem.goal)[0]
+    for premise in (x for x in problem.premises if x.op in ("le", "ge")):
+        small, limit = premise.args if premise.op == "le" else reversed(premise.args)
+        name = small.args[0] if small.op == "abs" else small
+        if name.op == "var" and name.sort == REAL and name in gap.free - limit.free and limit is not ZERO:
+            spare = normal(substitute(gap, {name: ZERO}))
+            if len(polynomial(spare)) == 1 and not any(x.op in ("exp", "log") for x in subterms(spare)):
+                square = normal(spare * name**2 / limit**2)
+                yield normal(gap - spare + square) >= 0, square <= spare
 
 
 def _directly(problem: Scalar) -> Theorem:
@@ -94,6 +124,13 @@ def _smallest(problem: Scalar) -> Theorem:
             return rules.logic(formula, [_smallest(rest), _linearly(problem.goal, goal, premise)])
     if needless := _needless(problem):
         return rules.logic(formula, [_smallest(problem.without(needless))])
+    for first, second in _differences(problem):
+        shifted = _smallest(problem.at({second: ZERO}))
+        return rules.logic(formula, [rules.instantiate(shifted, [(first, first - second)])])
+    for lines in _tightenings(problem):
+        if all(plausible(problem.premises, line) for line in lines):
+            parts = [_smallest(Scalar(problem.premises, line)) for line in lines]
+            return rules.logic(formula, [*parts, _linearly(problem.goal, *lines)])
     for name in (x for x in free_variables(formula) if x.sort == INTEGER):
         real = variable(name.name)
         relaxed = Scalar(tuple(replaced(x, name, real) for x in problem.premises), replaced(problem.goal, name, real))
@@ -113,6 +150,7 @@ def prove_scalar(problem: Scalar) -> Theorem:
             return _smallest(problem)
     except NoProof as failure:
         try:
-            return _directly(problem)
+            with time_limit(remaining() * _SHARE_OF_WHOLE):
+                return _directly(problem)
         except NoProof:
             raise NoProof(str(failure)) from None

@@ -18,7 +18,9 @@ from verify.language.terms import Term
 GREEK = {
     **{unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθικμνξπρστυφχψω"},
     **{unicodedata.name(letter).split()[-1].title(): letter for letter in "ΓΔΘΞΠΣΦΨΩ"},
-    **{"lambda": "λ", "Lambda": "Λ", "ell": "ℓ"},
+    "lambda": "λ",
+    "Lambda": "Λ",
+    "ell": "ℓ",
 }
 _BRACKETS = {pair[0]: pair for pair in ("()", "[]", "⟨⟩", "⌈⌉", "⌊⌋", "‖‖", "||")}
 _SYMBOLS = {

@@ -7,11 +7,10 @@ from typing import Any
 from verify.display.wording import counted
 from verify.kernel.certificate import Certificate, replay, steps_of
 from verify.kernel.normal import normal
-from verify.kernel.rules import slack
 from verify.kernel.theorem import Theorem
-from verify.language.boxes import COMMA, SPACE, Box, Row, fenced, joined, width
+from verify.language.boxes import COMMA, Box, Row, fenced, joined, width
 from verify.language.substitution import substitute
-from verify.language.terms import FALSE, FORMULA, ONE, TRUE, Term, TermError, subterms
+from verify.language.terms import FALSE, FORMULA, ONE, Term, TermError, subterms
 from verify.report.prose import Line, Part, listed
 from verify.report.reading import Reader, equation
 from verify.report.tidy import Tidier

@@ -27,8 +27,12 @@ _WRITERS = {"index.html": formats.html, "report.md": formats.markdown, "report.t
 _MARKS = {"false": "false as printed", "gap": "a gap", "slip": "a slip"}
 # LaTeX has its own uses for braces and for %.
 _TEX_MARKS: dict[str, Any] = {
-    **{"block_start_string": "<%", "block_end_string": "%>", "variable_start_string": "<<"},
-    **{"variable_end_string": ">>", "comment_start_string": "<#", "comment_end_string": "#>"},
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
+    "comment_start_string": "<#",
+    "comment_end_string": "#>",
 }
 
 

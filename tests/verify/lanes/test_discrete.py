@@ -11,8 +11,17 @@ from verify.lanes.trial import HOLDS, try_claim
 
 POINTS = [(0,), (1,), (3,)]
 VARS = {
-    **{"x": "real", "y": "real", "c": "positive", "n": "integer", "a": "sequence", "b": "real -> real"},
-    **{"F": "vector -> formula", "h": "vector -> real", "u": "vector", "v": "vector", "p": "integer -> formula"},
+    "x": "real",
+    "y": "real",
+    "c": "positive",
+    "n": "integer",
+    "a": "sequence",
+    "b": "real -> real",
+    "F": "vector -> formula",
+    "h": "vector -> real",
+    "u": "vector",
+    "v": "vector",
+    "p": "integer -> formula",
 }
 BOARD = Board("three points", {"n": 3, "F": Finite(POINTS), "u": Among(POINTS), "v": Among(POINTS)})
 LEAST = "forall(g: vector, implies(F(g), h(u) - x*u[1] <= h(g) - x*g[1]))"

@@ -8,12 +8,24 @@ from verify.lanes.trial import BROKEN, FALSE, HOLDS, OUTSIDE, UNDECIDED, UNDEFIN
 from verify.lanes.values import Finite, Sampled, Unreadable, about
 
 VARS = {
-    **{"x": "real", "n": "integer", "t": "integer", "a": "sequence", "v": "vector", "w": "vector"},
-    **{"F": "vector -> formula", "h": "vector -> real"},
+    "x": "real",
+    "n": "integer",
+    "t": "integer",
+    "a": "sequence",
+    "v": "vector",
+    "w": "vector",
+    "F": "vector -> formula",
+    "h": "vector -> real",
 }
 VALUES = {
-    **{"x": Fraction(-3, 2), "n": 3, "t": 7, "a": lambda t: t * t, "v": [1, 2], "w": [0.5, -1]},
-    **{"F": Finite([(0, 0), (1, 2)]), "h": sum},
+    "x": Fraction(-3, 2),
+    "n": 3,
+    "t": 7,
+    "a": lambda t: t * t,
+    "v": [1, 2],
+    "w": [0.5, -1],
+    "F": Finite([(0, 0), (1, 2)]),
+    "h": sum,
 }
 
 

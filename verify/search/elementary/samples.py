@@ -33,8 +33,17 @@ def _square_root(value: arb) -> arb:
 
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
-    **{"neg": operator.neg, "mul": operator.mul, "div": operator.truediv, "abs": abs, "min": arb.min, "max": arb.max},
-    **{"exp": arb.exp, "log": arb.log, "sqrt": _square_root, "rpow": _real_power, "ipow": operator.pow},
+    "neg": operator.neg,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "abs": abs,
+    "min": arb.min,
+    "max": arb.max,
+    "exp": arb.exp,
+    "log": arb.log,
+    "sqrt": _square_root,
+    "rpow": _real_power,
+    "ipow": operator.pow,
 }
 
 

@@ -4,6 +4,7 @@ Each method offers reductions that the samples allow. They are tried in order, u
 uses up, and a later choice uses up faster. The allowance grows until a proof is found or nothing is left to try.
 """
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import tee
@@ -21,8 +22,6 @@ from verify.search.elementary.region import Attempt, Goal, Method, is_strict, re
 from verify.search.elementary.shapes import functions_in
 from verify.search.elementary.tangents import by_tangents
 from verify.search.ground import ground
-
-import os
 
 DEBUG = os.environ.get("EDEBUG")
 ALLOWANCES = (8, 12, 16, 20, 26, 34)

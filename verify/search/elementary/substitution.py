@@ -18,8 +18,8 @@ from verify.search.budget import NoProof
 from verify.search.derived import detach, replaced
 from verify.search.elementary.bounds import at, bounds, moved, moved_back
 from verify.search.elementary.derivative import forms, variables
-from verify.search.elementary.identities import equal, factored, simplified, value_of
-from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, restated, signed, slack
+from verify.search.elementary.identities import equal, simplified, value_of
+from verify.search.elementary.region import Attempt, Goal, Region, is_strict, restated, signed, slack
 from verify.search.elementary.roots import roots
 from verify.search.elementary.shapes import coefficients, functions_in, linear_in, outer_atoms, root_of
 

@@ -9,11 +9,11 @@ from flint import fmpz_mat
 from verify.kernel import rules
 from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, total
-from verify.search.roots import root_of
 from verify.search.derived import detach, lemma
 from verify.search.nonlinear.elimination import Led, remainder
 from verify.search.nonlinear.facts import Fact, Ring, Summand
 from verify.search.nonlinear.system import System
+from verify.search.roots import root_of
 
 Problem = tuple[Ring, list[Fact]]
 _MAX_ROOT = 12

@@ -8,7 +8,19 @@ from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term, plus, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
-from verify.language.terms import COMPARISONS, INTEGER, REAL, TRUE, ZERO, Term, eq, free_variables, make, subterms, variable
+from verify.language.terms import (
+    COMPARISONS,
+    INTEGER,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    eq,
+    free_variables,
+    make,
+    subterms,
+    variable,
+)
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.derived import assumptions, detach, discharge_all, replaced
 from verify.search.ground import ground

@@ -82,7 +82,9 @@ class Translator:
 
     def _product(self, expression: Expression) -> Term:
         powers: dict[Expression, Expression] = {}
-        for factor in sorted(sympy.Mul.make_args(expression), key=lambda x: (not x.is_Atom and not x.is_Pow, self._place(x))):
+        for factor in sorted(
+            sympy.Mul.make_args(expression), key=lambda x: (not x.is_Atom and not x.is_Pow, self._place(x))
+        ):
             base, exponent = factor.args if factor.is_Pow and factor.exp.is_Rational else (factor, sympy.S.One)
             parts = sympy.factorrat(base, limit=_LARGEST_TRIAL_DIVISOR) if base.is_Rational else {base: 1}
             for part, count in parts.items():
@@ -100,7 +102,9 @@ class Translator:
         def side(sign: int) -> list[Term]:
             own = {base: sign * n for base, n in powers.items() if sign * n > 0}
             size = sympy.Mul(*(base**n for base, n in own.items() if base.is_Rational))
-            named = [self.term(base) ** n if n > 1 else self.term(base) for base, n in own.items() if not base.is_Rational]
+            named = [
+                self.term(base) ** n if n > 1 else self.term(base) for base, n in own.items() if not base.is_Rational
+            ]
             return named if size == 1 else [self.term(size), *named]
 
         return side(1), side(-1)

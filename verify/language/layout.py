@@ -139,7 +139,7 @@ class _Setter:
             return _Set((_MINUS, *self.row(-term)), SIGN)
         digits = number_text(term.value)
         return (
-            self.quotient(number(term.value.p), number(term.value.q))
+            self.quotient(number(int(term.value.p)), number(int(term.value.q)))
             if "/" in digits
             else _Set((Box("number", digits),))
         )
@@ -240,7 +240,7 @@ class _Setter:
             return _Set((*head, Box("relation", "↦"), *inner.row(body)), IMPLICATION)
         lo, hi = map(self.script, outside)
         at_most = Box("relation", "≤")
-        parts = ((Box("sign", "∑"),), (*name, Box("relation", "="), *lo), hi)
+        parts: tuple[Row, ...] = ((Box("sign", "∑"),), (*name, Box("relation", "="), *lo), hi)
         if op == "maxover":
             parts = (_upright("max"), (*lo, at_most, *name, at_most, *hi), ())
         return _Set((Box("limits", parts=parts), *inner.within(body, PRODUCT).row), PRODUCT, True)

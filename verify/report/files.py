@@ -67,7 +67,7 @@ def _scripts(outline: Outline) -> dict[str, tuple[str, str]]:
     """The path and the SMT-LIB text of each claim that has one, by id."""
     scripts = {}
     for id, entry in outline.entries.items():
-        meaning = "unsat means that the claim holds and that all of its terms are defined; sat means that one of the two fails."
+        meaning = "unsat: the claim holds, and all of its terms are defined. sat: one of the two fails."
         comment = f"{formats.printable(id)}\nThe verdict was {entry.result.verdict}.\n{meaning}"
         try:
             text = smtlib.script(obligation(entry.result.claim.statement, "proved"), comment=comment)

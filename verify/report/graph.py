@@ -110,9 +110,9 @@ def _laid_out(needs: Needs, home: str) -> Graph | None:
     if not 0 < len(needs) <= MAX_NODES:
         return None
     nodes = {}
-    for entry, column in _columns(needs).items():
+    for entry, place in _columns(needs).items():
         label = entry.name if entry.text == home else entry.result.id
-        nodes[entry] = Node(entry, label if len(label) <= MAX_LABEL else label[: MAX_LABEL - 1] + "…", column)
+        nodes[entry] = Node(entry, label if len(label) <= MAX_LABEL else label[: MAX_LABEL - 1] + "…", place)
     routes = {
         (part, entry): [
             nodes[part],

@@ -59,6 +59,6 @@ class Tidier:
 
         if not monomial:
             return number(coefficient)
-        top = side([atom for atom in monomial if atom.op != "div"], number(coefficient.p))
-        bottom = side([atom.args[1] for atom in monomial if atom.op == "div"], number(coefficient.q))
+        top = side([atom for atom in monomial if atom.op != "div"], number(int(coefficient.p)))
+        bottom = side([atom.args[1] for atom in monomial if atom.op == "div"], number(int(coefficient.q)))
         return top if bottom is ONE else top / bottom

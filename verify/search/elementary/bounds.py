@@ -64,7 +64,7 @@ def _by_contraposition(fact: Theorem, name: Term, wider: Region, region: Region)
 def _tightest(found: list[Bound], region: Region) -> list[Bound]:
     def covers(one: Bound, other: Bound) -> bool:
         gap = one.side * (one.end - other.end)
-        return rational(gap) >= 0 if rational(gap) is not None else region.samples.nonnegative(gap)
+        return value >= 0 if (value := rational(gap)) is not None else region.samples.nonnegative(gap)
 
     kept: list[Bound] = []
     for bound in sorted(found, key=lambda each: not is_strict(each.fact)):

@@ -89,26 +89,26 @@ def _refute(facts: Sequence[Theorem], disjunctions: int = _MAX_DISJUNCTIONS) -> 
     for place, fact in enumerate(facts):
         formula = normal(fact.conclusion)
         inner = formula.args[0] if formula.op == "not" else formula
-
-        def given(new: Sequence[Theorem], left: int, place: int = place) -> Theorem:
-            return _refute([*literals.values(), *new, *facts[place + 1 :]], left)
-
+        before, after = [*literals.values()], facts[place + 1 :]
         if formula is FALSE:
             return fact
         if formula.op == "and":
-            return given([rules.logic(part, [fact]) for part in formula.args], disjunctions)
+            return _refute([*before, *(rules.logic(part, [fact]) for part in formula.args), *after], disjunctions)
         if inner.op == "and" and disjunctions:
-            first, *others = inner.args
-            return _either(
-                negation(first),
-                lambda case: given([case], disjunctions - 1),
-                lambda case: given(
-                    [rules.logic(~make("and", *others), [fact, case])], disjunctions - (len(others) == 1)
-                ),
-            )
+            return _by_options(before, fact, after, disjunctions)
         if inner.op == "le":
             literals.setdefault(formula, _tightened(fact))
     return _refute_comparisons(_connected(list(literals.values())))
+
+
+def _by_options(before: Sequence[Theorem], disjunction: Theorem, after: Sequence[Theorem], allowed: int) -> Theorem:
+    first, *others = normal(disjunction.conclusion).args[0].args
+
+    def otherwise(case: Theorem) -> Theorem:
+        rest = rules.logic(~make("and", *others), [disjunction, case])
+        return _refute([*before, rest, *after], allowed - (len(others) == 1))
+
+    return _either(negation(first), lambda case: _refute([*before, case, *after], allowed - 1), otherwise)
 
 
 def _connected(literals: list[Theorem]) -> list[Theorem]:

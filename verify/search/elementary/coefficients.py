@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from math import comb
 
+from flint import fmpq
+
 from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term
@@ -14,7 +16,7 @@ from verify.search.derived import multiplied
 from verify.search.elementary.bounds import Bound, at, bounds
 from verify.search.elementary.region import Attempt, Goal, Region, added, cancelled, is_strict, slack
 from verify.search.elementary.samples import simplest_between
-from verify.search.elementary.shapes import coefficients, outer_atoms, rational, root_of
+from verify.search.elementary.shapes import coefficients, linear_in, outer_atoms, rational, root_of
 
 _MAX_DEGREE = 24
 _MAX_HALVINGS = 40
@@ -109,9 +111,9 @@ def _expansions(goal: Goal, atom: Term) -> Iterator[Attempt]:
         if region.plausible(high.end - low.end, True) and fit(weights := _bernstein(parts, low, high)):
             yield partial(_from_both_sides, goal, weights, low, high)
             return
-    if len(parts) == 2 and atom.op == "var" and len(found) > 1 and all(atom not in part.free for part in parts):
-        if region.samples.sign(parts[1]) is None and all(fit([at(goal.term, atom, x.end)]) for x in found):
-            yield partial(goal.by_cases, parts[1])
+    is_segment = len(found) > 1 and linear_in(goal.term, atom) and atom.op == "var"
+    if is_segment and region.samples.sign(parts[1]) is None and all(fit([at(goal.term, atom, x.end)]) for x in found):
+        yield partial(goal.by_cases, parts[1])
 
 
 def _atoms(goal: Goal) -> list[Term]:
@@ -146,7 +148,7 @@ def _subdivided(goal: Goal, name: Term, halvings: int) -> Theorem:
     if lo is not None and hi is not None:
         middle = simplest_between((3 * lo + 2 * hi) / 5, (2 * lo + 3 * hi) / 5)
     else:
-        middle = lo + 2 * abs(lo) + 1 if lo is not None else hi - 2 * abs(hi) - 1 if hi is not None else 0
+        middle = lo + 2 * abs(lo) + 1 if lo is not None else hi - 2 * abs(hi) - 1 if hi is not None else fmpq(0)
 
     def half(region: Region) -> Theorem:
         return _subdivided(goal._replace(region=region), name, halvings - 1)
@@ -156,10 +158,9 @@ def _subdivided(goal: Goal, name: Term, halvings: int) -> Theorem:
 
 def by_subdivision(goal: Goal) -> Iterator[Attempt]:
     """A polynomial in one variable is positive on a short enough interval by its Bernstein coefficients."""
-    [name, *others] = _atoms(goal)
+    [name, *others] = outer_atoms(polynomial(goal.term))
     if not others and name.op == "var" and all(x.end.op == "num" for x in bounds(name, goal.region).both):
-        if not any(atom.args for atom in outer_atoms(polynomial(goal.term))):
-            yield partial(_subdivided, goal, name, _MAX_HALVINGS)
+        yield partial(_subdivided, goal, name, _MAX_HALVINGS)
 
 
 def _completed_square(goal: Goal, atom: Term, parts: list[Term]) -> Theorem:

@@ -73,9 +73,10 @@ def _exponentials(goal: Goal, *, pure: bool) -> Iterator[Attempt]:
     logs = [atom for atom in outer_atoms(p) if atom.op == "log" and (atom.free or not goal.term.free)]
     factor = common_log_factor(p, logs)
     rest = as_term(grouped(p, lambda atom: atom in logs).get((), {}))
-    if factor is not None and pure == (not (rest * factor).free) and (sign := goal.region.samples.sign(factor)):
-        if goal.region.plausible(sign * factor, True):
-            yield partial(_exponentiated, goal, sign * factor)
+    if factor is None or pure == bool((rest * factor).free):
+        return
+    if (sign := goal.region.samples.sign(factor)) and goal.region.plausible(sign * factor, True):
+        yield partial(_exponentiated, goal, sign * factor)
 
 
 def by_products_under_logs(goal: Goal) -> Iterator[Attempt]:

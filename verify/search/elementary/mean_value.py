@@ -58,8 +58,8 @@ def from_bound(name: Term, bound: Bound, region: Region) -> Stretch:
         lower, upper, _ = bounds(name, region)
         itself = [rules.logic(bound.end >= bound.end)]
         floors, ceilings = (itself, [x.fact for x in upper]) if bound.side > 0 else ([x.fact for x in lower], itself)
-        ends = (bound.end, name)[:: bound.side]
-        return stretch(region.new_name(name), *ends, bound.fact, without(name, region), floors, ceilings)
+        lo, hi = (bound.end, name)[:: bound.side]
+        return stretch(region.new_name(name), lo, hi, bound.fact, without(name, region), floors, ceilings)
 
     return region.once(("stretch", name, bound), compute)
 

@@ -4,8 +4,8 @@ Each method offers reductions that the samples allow. They are tried in order, u
 uses up, and a later choice uses up faster. The allowance grows until a proof is found or nothing is left to try.
 """
 
-import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import tee
 from random import Random
@@ -23,7 +23,6 @@ from verify.search.elementary.shapes import functions_in
 from verify.search.elementary.tangents import by_tangents
 from verify.search.ground import ground
 
-DEBUG = os.environ.get("EDEBUG")
 ALLOWANCES = (8, 12, 16, 20, 26, 34)
 _SIDE_ALLOWANCES = (7, 4, 2, 1, 1, 0, 0, 0)  # for a side condition, for one of that, and so on
 _LATER_CHOICE = 3
@@ -85,7 +84,7 @@ def _attempts(goal: Goal) -> Iterator[tuple[Attempt, bool]]:
     for method, free in methods:
         try:
             for attempt in method(goal):
-                yield attempt, free, getattr(method, "__name__", "bisect")
+                yield attempt, free
         except (NoProof, TooLarge):
             tick()
 
@@ -105,7 +104,6 @@ class Signs:
         self.allowance = 0
         self.nesting = 0
         self.cut_short = False
-        self.depth = 0
 
     def deepening(self, goal: Goal) -> Theorem:
         for self.allowance in ALLOWANCES:
@@ -151,45 +149,26 @@ class Signs:
         term, region, strict = goal
         node = region.once((term, strict), lambda: _Node(goal))
         if node.active or not region.samples.size or not region.plausible(term, strict):
-            if DEBUG and not self.nesting:
-                print("  " * self.depth, "NO", node.active, region.samples.size, str(term)[:150])
             raise NoProof("it fails at a sampled point")
         allowance = self.allowance
         if node.failed_with >= allowance:
             self.cut_short = True
             raise NoProof
         node.active = True
-        self.depth += 1
         try:
             if shown := evident(goal):
                 return shown
-            if allowance > 0:
-                node.attempts, attempts = tee(node.attempts)
-                for choice, (attempt, free, name) in enumerate(attempts):
-                    self.allowance = allowance - (not free) - _LATER_CHOICE * choice
-                    if DEBUG and (not self.nesting or DEBUG == "2"):
-                        print(
-                            "  " * self.depth,
-                            name,
-                            allowance,
-                            str(term)[:150],
-                            ">" if strict else ">=",
-                            "|",
-                            [str(x.conclusion)[:40] for x in region.facts],
-                        )
-                    try:
-                        return attempt()
-                    except (NoProof, TooLarge) as e:
-                        if DEBUG and not self.nesting and str(e):
-                            print("  " * self.depth, "fail", e)
-                        tick()
-                    if allowance <= _LATER_CHOICE * (choice + 1):
-                        self.cut_short = True
-                        break
-            else:
-                self.cut_short = True
+            node.attempts, attempts = tee(node.attempts)
+            for choice, (attempt, free) in enumerate(attempts if allowance > 0 else ()):
+                self.allowance = allowance - (not free) - _LATER_CHOICE * choice
+                with suppress(NoProof, TooLarge):
+                    return attempt()
+                tick()
+                if allowance <= _LATER_CHOICE * (choice + 1):
+                    self.cut_short = True
+                    break
+            self.cut_short |= allowance <= 0
         finally:
             self.allowance, node.active = allowance, False
-            self.depth -= 1
         node.failed_with = allowance
         raise NoProof

@@ -33,7 +33,8 @@ def labelled(label: str, texts: list[str]) -> Iterator[Line]:
 
 def values(witness: Witness) -> list[str]:
     """Short values share the first line; a sequence or a long value has its own."""
-    short, long = [], []
+    short: list[str] = []
+    long: list[str] = []
     for name, value in witness.items():
         if isinstance(value, str):
             (short if len(value) <= 40 else long).append(f"{name} = {value}")

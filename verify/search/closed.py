@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import cache
 
+from flint import fmpq
+
 from verify.kernel import rules
 from verify.kernel.intervals import Enclosure, Undecided
 from verify.kernel.theorem import Rejected, Theorem
@@ -12,6 +14,7 @@ from verify.search.budget import overall_remaining
 PRECISIONS = (64, 256, 1024, 8192)
 MAX_SECONDS_TO_REFINE = 0.3
 GRACE_SECONDS = 0.5
+_LONGEST = fmpq(10**30)
 # Rough costs in the kernel's evaluator, which cannot be interrupted.
 _SECONDS_PER_OP, _SECONDS_PER_FUNCTION = 3e-6, 4e-5
 
@@ -30,7 +33,7 @@ def evaluation_seconds(term: Term, outer_length: float = 1) -> float:
         return own + sum(parts) if term.args else 0
     length = outer_length / 2
     with suppress(Undecided):
-        length = max(1.0, float(min(Enclosure({}, 64).value(term.args[3] - term.args[2])[1], 10**30)))
+        length = max(1.0, float(min(Enclosure({}, 64).value(term.args[3] - term.args[2])[1], _LONGEST)))
     return length * (_SECONDS_PER_OP + evaluation_seconds(term.args[1], length))
 
 

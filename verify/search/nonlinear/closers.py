@@ -82,8 +82,8 @@ def settled(comparison: Term, literals: Sequence[Theorem]) -> Theorem | None:
     if side < 0:
         return rules.logic(negation(comparison), [fact.theorem()])
     contrary = ring.assume(-asked.poly, "gt")
-    clash = ring.sum(Summand(1, [fact]), Summand(1, [contrary]))
-    return rules.logic(comparison, [ring.denied(contrary, clash).theorem()])
+    absurd = ring.sum(Summand(1, [fact]), Summand(1, [contrary]))
+    return rules.logic(comparison, [ring.denied(contrary, absurd).theorem()])
 
 
 def _first_try(literals: Sequence[Theorem]) -> Theorem | None:

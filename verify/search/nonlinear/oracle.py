@@ -5,7 +5,7 @@ from math import floor
 
 import z3
 
-from verify.language.terms import INTEGER, Term
+from verify.language.terms import INTEGER, Term, number
 from verify.search.budget import remaining, tick
 from verify.search.nonlinear.facts import Fact, Ring
 
@@ -48,7 +48,7 @@ class Oracle:
             if term.sort == INTEGER and (value := solution[name]) is not None:
                 near = (value.approx(20) if z3.is_algebraic_value(value) else value).as_fraction()
                 if near.denominator != 1:
-                    return term <= floor(near)
+                    return term <= number(floor(near))
         return None
 
     def core(self, facts: Sequence[Fact]) -> list[Fact] | None:

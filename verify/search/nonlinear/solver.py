@@ -160,9 +160,9 @@ class Solver:
                 raise Satisfiable
         self.subdividing = True
         self.work -= sum(prod(n + 1 for n in fact.degrees.values()) for fact in curves) * _TERMS_PER_FACT
-        if self.ordering and len(slots) > 1 and all(box.ends(slot) != (None, None) for slot in slots):
-            if changed := _by_order(system):
-                return changed
+        can_order = self.ordering and len(slots) > 1 and all(box.ends(slot) != (None, None) for slot in slots)
+        if can_order and (changed := _by_order(system)):
+            return changed
         slot = min(slots, key=lambda each: (box.ends(each) != (None, None), -_width(system, each)))
         raise Undecided(ring.variables[slot] - box.middle(slot), "ge")
 

@@ -117,7 +117,8 @@ def _solved(blocks: list[Block]) -> list[Floats] | None:
     """The matrix of each block, for its value divided by its scale. Interior points give the highest rank."""
     rows: dict[tuple[int, ...], int] = {}
     cells: list[tuple[int, int, float]] = []
-    cones, stretches, conic = [], [], []
+    stretches: list[float] = []
+    cones, conic = [], []
     for block in blocks:
         for (i, j), column in zip(block.entries(), block.columns(), strict=True):
             place = len(stretches)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import gcd
 
-from flint import fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from verify.kernel import rules
 from verify.kernel.theorem import Theorem
@@ -27,7 +27,7 @@ def deflated(system: System) -> Problem | None:
         power = gcd(*(int(m[slot]) for fact in inside if not fact.is_bound for m in fact.poly.monoms()))
         (lo, hi), x = system.box.ends(slot), ring.variables[slot]
         if power > 1 and (lo is hi is None or (lo is not None and lo >= 0)):
-            ends = [end**power for end in (lo, hi) if end is not None] or [0]
+            ends = [end**power for end in (lo, hi) if end is not None] or [fmpq(0)]
             bounds = filter(None, (system.box.sign(x**power - end) for end in ends))
             strides = [power if each == slot else 1 for each in range(len(ring.terms))]
             kept = [*(fact for fact in system.facts if not (fact.is_bound and slot in fact.degrees)), *bounds]

@@ -103,7 +103,7 @@ class System:
 
     def _simplify(self) -> bool:
         changed = False
-        for held, side, fact in [(held, *each) for held in self._table.values() for each in held.items()]:
+        for held, side, fact in [(row, *each) for row in self._table.values() for each in row.items()]:
             bounds = [self.box.sides.get(slot) for slot in fact.degrees]
             if held.get(side) is not fact or fact.is_bound or fact.simplest_under == bounds:
                 continue

@@ -1,7 +1,7 @@
 """How one unknown is chosen: at, near or between values that matter, on a logarithmic scale."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Style:
     plain: float  # the chance that a value is a simple number or an edge
 
 
-PATTERNS = {
+PATTERNS: dict[str, Callable[[int, int], int]] = {
     "each": lambda k, horizon: k,
     "same": lambda k, horizon: 0,
     "alternate": lambda k, horizon: k % 2,

@@ -59,7 +59,8 @@ class _Chase:
 
     def __init__(self, case: Case, seed: int, *, aimed: bool) -> None:
         aimed = aimed and bool(case) and case[-1].op in COMPARISONS and case[-1].op != "eq"
-        self.givens, self.target = (case[:-1], case[-1]) if aimed else (case, None)
+        self.givens = case[:-1] if aimed else case
+        self.target: Term | None = case[-1] if aimed else None
         parts = list(subterms(*case))
         self.has_sequences = any(part.sort == SEQUENCE for part in parts)
         longest_number = max((part.value.height_bits() for part in parts if part.op == "num"), default=0)
@@ -108,7 +109,8 @@ class _Chase:
         return Style(longest, "each" if separate else rng.choice(_SHARED_PATTERNS), plain)
 
     def _sampled(self, space: Space, samples: int, fixed: Genome) -> Point:
-        points, left = [], 5 * samples
+        points: list[Point] = []
+        left = 5 * samples
         while left > 0 and len(points) < samples:
             points.append(space.point(fixed))
             left = 0 if points[-1].is_hit else left - effort(points[-1])

@@ -20,6 +20,10 @@ def _weights(order: int, step: int) -> list[arb]:
     return list(map(arb, powers.solve(sums).entries()))
 
 
+def _weighted(weights: list[arb], values: list[arb]) -> arb:
+    return sum((weight * value for weight, value in zip(weights, values, strict=True)), arb(0))
+
+
 def estimated_sum(term: Callable[[int], arb], indices: range) -> arb | None:
     """None if the term is too rough. Panels double in length while two rules agree on them, and else halve."""
     at = cache(term)
@@ -31,8 +35,8 @@ def estimated_sum(term: Callable[[int], arb], indices: range) -> arb | None:
         while ORDER * step > last - start:
             step //= 2
         values = [at(start + j * step) for j in range(ORDER + 1)]
-        fine = sum(map(arb.__mul__, _weights(ORDER, step), values))
-        rough = sum(map(arb.__mul__, _weights(ORDER // 2, 2 * step), values[::2]))
+        fine = _weighted(_weights(ORDER, step), values)
+        rough = _weighted(_weights(ORDER // 2, 2 * step), values[::2])
         error = abs(fine - rough) / (TOLERANCE * (size + abs(fine)))
         if step > 1 and error > 1:
             step //= 2

@@ -17,6 +17,10 @@ def magnitude(value: arb) -> int:
     return math.floor(float(abs(value).log()) / _LOG_TEN)
 
 
+def _floor(exact: arb) -> int:
+    return int(exact.floor().fmpz())
+
+
 def scientific(digits: int, exponent: int) -> Term:
     """digits·10^exponent, with a power of ten in place of a long run of zeros."""
     while digits and digits % 10 == 0:
@@ -33,7 +37,7 @@ def decimals(value: arb, digits: int) -> list[Term]:
         return [number(0)]
     exponent = magnitude(value) - digits + 1
     scaled = (value / arb(10) ** exponent).mid()
-    below = int(scaled.floor().unique_fmpz())
+    below = _floor(scaled)
     return [scientific(each, exponent) for each in ((below, below + 1) if scaled - below < 0.5 else (below + 1, below))]
 
 
@@ -41,7 +45,7 @@ def convergents(value: arb, largest: int) -> Iterator[fmpq]:
     """The best fractions, while both of their parts are at most `largest`."""
     (p, q), (earlier_p, earlier_q), rest = (1, 0), (0, 1), value.mid()
     while abs(rest) <= largest:
-        part = int(rest.floor().unique_fmpz())
+        part = _floor(rest)
         (p, q), (earlier_p, earlier_q) = (part * p + earlier_p, part * q + earlier_q), (p, q)
         if max(abs(p), q) > largest:
             return

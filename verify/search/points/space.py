@@ -53,6 +53,7 @@ class Point(World):
         self.genome: Genome = {}  # the genes that were read
         self.values: dict[Key, arb] = {}
         self.formulas: dict[Key, Term] = {}  # for the values that have one; it may mention other unknowns
+        self.cost: Cost
         self.choosing: set[Key] = set()
         self.scope = Scope()
         self.scope.world = self
@@ -149,7 +150,8 @@ class Point(World):
             return None if stray else self._value(formula, scope)
 
         start = anchored(gene.anchor)
-        value, formula = (_0, ZERO) if start is None else (start, gene.anchor)
+        value = _0 if start is None else start
+        formula: Term | None = ZERO if start is None else gene.anchor
         if gene.sign:
             bits = self.space.evaluator.bits
             size = gene.size + gene.power * math.log(max(key[1], 1)) + gene.rate * key[1]

@@ -96,8 +96,9 @@ def _gaps(goal: Term, facts: Sequence[Theorem]) -> Iterator[Gap]:
     yield from linear
     if len(linear) != 1 or any(x.op == "sum" for x in opaque_parts(linear[0].rest)):
         for term in (x for x in opaque_parts(goal) if x.op == "sum"):
+            lo, hi = map(normal, term.args[2:])
             for sign in (ONE, -ONE):
-                yield Gap(index, normal(sign * body_at(term, index)), *map(normal, term.args[2:]), ZERO)
+                yield Gap(index, normal(sign * body_at(term, index)), lo, hi, ZERO)
 
 
 def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:

@@ -16,7 +16,9 @@ MAX_INNER_PLANS = 4
 
 
 def _inner_sums(goal: Term, facts: Sequence[Theorem]) -> Theorem:
-    plans = chain([partial(thoroughly, goal, facts)], islice(integrals.plans(goal, facts), MAX_INNER_PLANS))
+    plans: Iterator[Plan] = chain(
+        [partial(thoroughly, goal, facts)], islice(integrals.plans(goal, facts), MAX_INNER_PLANS)
+    )
     return first_of(lambda plan: plan(), plans)
 
 

@@ -1,7 +1,7 @@
 """Whether a scalar step survives floating-point samples of its premises. This only steers the search."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,12 +42,16 @@ class _Values:
             size = np.pi if term.op == "pi" else float(term.value) if abs(term.value) < 10**300 else np.nan
             return np.array(size), np.array(0.0)
         if term.op in ("ind", "ite"):
-            return self(normal(term)) if term.op == "ite" else (1.0 * ~self.fails(term.args[0]), np.array(0.0))
+            return (
+                self(normal(term))
+                if term.op == "ite"
+                else (np.where(self.fails(term.args[0]), 0.0, 1.0), np.array(0.0))
+            )
         parts = list(map(self, term.args))
         (u, du), (v, dv) = parts[0], parts[-1]
         match term.op:
             case "add":
-                return sum((x for x, _ in parts[1:]), u), sum((dx for _, dx in parts[1:]), du)
+                return reduce(np.add, [x for x, _ in parts]), reduce(np.add, [dx for _, dx in parts])
             case "neg":
                 return -u, du
             case "abs":
@@ -156,7 +160,7 @@ def _drawn(name: Term, bounds: list[Bound], values: _Values, place: int) -> Floa
     away = np.where(choice < 0.2, near, size)
     unbounded = np.where(choice < 0.05, 0.0, sign * size)
     above, below = np.isfinite(lo), np.isfinite(hi)
-    value = np.where(above & below, between, np.where(above, lo + away, np.where(below, hi - away, unbounded)))
+    value: Floats = np.where(above & below, between, np.where(above, lo + away, np.where(below, hi - away, unbounded)))
     return np.round(value) if name.sort == INTEGER else value
 
 

@@ -1,7 +1,7 @@
 """Signs and bounds of sums, from those of their terms, and of powers, from those of their bases."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 
 from verify.kernel import rules
@@ -42,7 +42,8 @@ def _terms_compare(term: Term, op: str, bound: Term, facts: tuple[Theorem, ...],
     index = new_index(facts, term, bound)
     body = body_at(term, index)
     line = bound >= body if op == "le" else make(op, body, bound)
-    return attempt(lambda: at_each(index, line, *map(normal, term.args[2:]), facts, method))
+    lo, hi = map(normal, term.args[2:])
+    return attempt(partial(at_each, index, line, lo, hi, facts, method))
 
 
 def _sign_of_power(power: Term, facts: Sequence[Theorem], method: Method) -> list[Theorem]:
@@ -54,7 +55,7 @@ def _sign_of_power(power: Term, facts: Sequence[Theorem], method: Method) -> lis
     ):
         for name in names:
             rule = lemma(name, x=base, n=exponent)
-            if premise := attempt(lambda: method(rule.conclusion.args[0], _without_powers(facts))):  # noqa: B023
+            if premise := attempt(partial(method, rule.conclusion.args[0], _without_powers(facts))):
                 found += conjuncts(detach(rule, premise))
                 break
     return found

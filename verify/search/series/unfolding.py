@@ -32,7 +32,7 @@ def _enclosed(closed: Term) -> list[Theorem]:
         return []
     if lo == hi and lo.q < _GRID:
         return [rules.enclose(eq(closed, lo))]
-    ends = (number((lo * _GRID).floor()) / _GRID, number((hi * _GRID).ceil()) / _GRID)
+    ends = (number(int((lo * _GRID).floor())) / _GRID, number(int((hi * _GRID).ceil())) / _GRID)
     return conjuncts(rules.enclose(make("and", normal(ends[0] - ONE / _GRID) <= closed, closed <= normal(ends[1]))))
 
 

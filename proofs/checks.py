@@ -3,6 +3,7 @@
 from functools import partial
 
 from ftpl.tunings import TUNINGS
+from proofs import constants
 from proofs.figures import FIGURES
 from proofs.models import adversaries, grids, guarantees, regret
 from proofs.models.generated import BINARY_SETS
@@ -64,4 +65,4 @@ THEOREMS = [
     Check("attack", "yang/eq-8", adversaries.attack_fixed_noise),
 ]
 
-CHECKS = [*LEMMAS, *AS_PRINTED, *OTHER_LINES, *THEOREMS]
+CHECKS = [*constants.CHECKS, *LEMMAS, *AS_PRINTED, *OTHER_LINES, *THEOREMS]

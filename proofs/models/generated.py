@@ -79,12 +79,9 @@ def grid_arena(draw: DrawFn, dimension: int, lipschitz: Fraction, pull: Fraction
     grid = ftpl.Grid(exact, lipschitz=lipschitz, alpha=alpha)
     table = _adversary(draw, grid, whole(draw, 1, MAX_ROUNDS), lambda: _lipschitz_row(draw, points, lipschitz))
     if history:
-        table = np.concatenate([np.tile(_lipschitz_row(draw, points, lipschitz), (history, 1)), table])
-    oracle = (
-        pick(draw, [oracles.worst, oracles.worst, *oracles.ALL.values(), oracles.Spiteful, None]) if alpha else None
-    )
-    if oracle is not None:
-        oracle = oracles.Spiteful(table) if oracle is oracles.Spiteful else oracle
+        table = np.concatenate([np.tile(np.array(_lipschitz_row(draw, points, lipschitz)), (history, 1)), table])
+    if alpha:
+        oracle = pick(draw, [oracles.worst, oracles.worst, *oracles.ALL.values(), oracles.Spiteful(table), None])
         grid = ftpl.Grid(exact, lipschitz=lipschitz, alpha=alpha, oracle=oracle)
     return on_grid(grid, table)
 

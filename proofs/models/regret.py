@@ -73,7 +73,8 @@ class _Run:
             runs = ftpl.simulate(self.actions, self.losses, runs=self.samples, rate=rate, rng=self.seed, threads=1)
             return runs.loss_by_round
         regret = ftpl.expected_regret_by_round(self.actions, self.losses, rate=rate)
-        return np.diff(regret + self.actions.minima(self.losses), prepend=0)
+        totals: Array = regret + self.actions.minima(self.losses)
+        return np.diff(totals, prepend=0)
 
     def _error(self, rows: list[int]) -> float:
         if self.is_exact:
@@ -101,7 +102,7 @@ class _Run:
     def instance(self, symbols: dict[str, Any]) -> Instance:
         d, rate = self.actions.dimension, float(symbols["η"])
         kind = "exact" if self.is_exact else f"{self.samples} samples"
-        probes = {"vector": [[0] * d, [n % 2 for n in range(1, d + 1)]], "real": [-0.5, 0, 1]}
+        probes: dict[str, list[Any]] = {"vector": [[0] * d, [n % 2 for n in range(1, d + 1)]], "real": [-0.5, 0, 1]}
         return Instance(symbols, d, kind, f"{self.arena}, {self.name} losses, η = {rate:.4g}", self.expectation, probes)
 
     def symbols(self) -> dict[str, Any]:

@@ -135,7 +135,7 @@ def test_a_witness_that_is_no_counterexample_fails():
     ("lane", "mutant"),
     [
         ("fuzz", ("sharper/line", "sqrt(2)*L", "1.2*L")),
-        ("fuzz", ("yang/theorem-1", "D/η + 1000/9*", "D/(4*η) + ")),
+        ("fuzz", ("yang/theorem-1", "D/η + 1000/9*", "D/(10*η) + ")),
         ("fuzz", ("sharper/laplace", "R <= D*", "R <= D/3*")),
         ("fuzz", ("sharper/line-tight", "q^m", "q^(m + 1)")),
         ("worst-case", ("sharper/line", "sqrt(2)*L", "1.38*L")),

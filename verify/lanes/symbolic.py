@@ -190,4 +190,6 @@ def case_by_case(operation: Callable[..., Value], *operands: Value) -> tuple[lis
 
 def is_known(value: Value) -> bool:
     """Whether it is a number once the choices are made."""
-    return all(type(entry) in (int, fmpq, arb) for entries in tables_of(value).values() for entry in entries.flat)
+    return all(
+        type(entry) in (int, fmpq, arb) for entries in tables_of(value).values() for entry in entries.ravel().tolist()
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, repeat
 from typing import Any
 
 from verify.claims import Claim, Outcome
@@ -69,7 +69,7 @@ def variables(claim: Claim) -> list[Term]:
 
 def givens(claim: Claim) -> list[tuple[str, Term]]:
     """Each hypothesis that can be evaluated, with its name in the setting, or "" if it is the claim's own."""
-    named = zip_longest(claim.given_names, claim.statement.givens, fillvalue="")
+    named = zip(chain(claim.given_names, repeat("")), claim.statement.givens, strict=False)
     signs = [("", sign) for sign in claim.statement.vocabulary.signs]
     return [(name, given) for name, given in [*signs, *named] if not is_measurability(given)]
 

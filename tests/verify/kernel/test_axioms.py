@@ -15,7 +15,7 @@ from verify.search.prove import prove
 VALUES = {
     "x y": ["-2", "-1/2", "0", "1/1000", "1", "3"],
     "c": ["-1", "0", "1/2"],
-    "eta": ["0", "3/2"],
+    "eta": ["-1", "0", "3/2"],
     "i": ["0", "1"],
     "m n": ["-2", "-1", "0", "1", "2"],
     "v w": ["vec(j, j)", "vec(j + ind(j == 5), j)"],
@@ -97,9 +97,11 @@ PINNED = {
     "⊢ tame(g(z) + h(z), z) and tame(g(z)*h(z), z) and tame(ind(g(z) <= h(z)), z)",
     "tame-sum": "forall(k, m, n, tame(u(k, z), z)) ⊢ tame(sum(u(k, z), k, m, n), z)",
     "tame-shift": "tame(g(z), z) ⊢ tame(g(z + v), z) and tame(g(-z), z)",
-    "tame-lipschitz": "forall(k, m, n, tame(u(k, z), z)), forall(z: vector, s: vector, abs(g(z) - g(s)) <= c*sum(abs(u(k, z) - u(k, s)), k, m, n)) "
+    "tame-lipschitz": "forall(k, m, n, tame(u(k, z), z)), "
+    "forall(z: vector, s: vector, abs(g(z) - g(s)) <= c*sum(abs(u(k, z) - u(k, s)), k, m, n)) "
     "⊢ tame(g(z), z)",
-    "exponential-positive": "eta > 0, tame(g(z), z), forall(z: vector, implies(forall(k: integer, z[k] >= 0), g(z) >= 0)) "
+    "exponential-positive": "eta > 0, tame(g(z), z), "
+    "forall(z: vector, implies(forall(k: integer, z[k] >= 0), g(z) >= 0)) "
     "⊢ Eexp(g(z), z, eta) >= 0",
     "exponential-shift": "eta > 0, c >= 0, tame(g(z), z) "
     "⊢ Eexp(g(z)*ind(z[i] >= c), z, eta) == exp(-eta*c)*Eexp(g(z + c*vec(ind(j == i), j)), z, eta)",

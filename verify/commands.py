@@ -21,8 +21,9 @@ from verify.loading.suite import Source, Suite, matching
 from verify.loading.toml_file import load_toml
 from verify.options import Options
 from verify.results import Report, Result, Tuned
-from verify.running.pool import Failure, isolated
+from verify.running.pool import isolated
 from verify.running.run import run
+from verify.running.worker import Failure
 from verify.search.budget import NoProof, time_limit
 from verify.storage.folder import check_folder, write_report
 

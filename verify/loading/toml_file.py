@@ -10,7 +10,8 @@ from verify.claims import Claim, Section, Text
 from verify.errors import BadInput, suggestion
 from verify.loading.files import read_text
 from verify.loading.suite import Source
-from verify.running.pool import Failure, isolated
+from verify.running.pool import isolated
+from verify.running.worker import Failure
 
 KEYS = ("id", "vars", "given", "show", "expect", "note", "using", "steps")
 # What to say about a line that is not TOML: the first pattern that occurs in it decides.

@@ -17,7 +17,8 @@ from verify.options import Options
 from verify.results import Report, Result, Sides
 from verify.running import tasks
 from verify.running.ledger import Ledger
-from verify.running.pool import Failure, Pool
+from verify.running.pool import Pool
+from verify.running.worker import Failure
 
 CLAIMS_PER_PARSE = 50
 PROBLEMS_SHOWN = 10

@@ -18,7 +18,7 @@ from verify.language.terms import FORMULA, TooLarge
 from verify.loading.suite import Suite
 from verify.results import LIBRARY_PREFIX, Sides
 from verify.running.ledger import citations
-from verify.running.pool import allow
+from verify.running.worker import allow
 from verify.steps import Step, as_steps
 
 

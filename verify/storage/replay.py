@@ -15,7 +15,8 @@ from verify.loading.files import read_text
 from verify.options import Options
 from verify.results import LIBRARY_PREFIX, VERDICTS, Replay
 from verify.running.ledger import Ledger
-from verify.running.pool import Failure, Pool
+from verify.running.pool import Pool
+from verify.running.worker import Failure
 from verify.storage.folder import inside
 from verify.storage.reading import read_index
 from verify.storage.record import INDEX, Record, claim_digest, report_digest

@@ -1,3 +1,4 @@
+import mmap
 import os
 import select
 import signal
@@ -10,8 +11,9 @@ import pytest
 
 from verify import limits
 from verify.errors import BadInput
-from verify.running.pool import Failure, Pool, isolated
+from verify.running.pool import Pool, isolated
 from verify.running.signals import uninterrupted
+from verify.running.worker import Failure
 
 
 def call(functions, name):
@@ -50,6 +52,27 @@ def test_a_task_in_trouble_costs_only_itself(trouble, seconds, reason, monkeypat
     assert any(part in failure.reason for part in reason.split("|"))
     assert not psutil.pid_exists(before)
     assert not psutil.pid_exists(after)
+
+
+def test_memory_is_counted_from_the_size_of_the_worker_and_not_of_its_parent(monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "MAX_WORKER_BYTES", 40_000_000)
+    (tmp_path / "library").write_bytes(bytes(50_000_000))
+    with (tmp_path / "library").open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
+        assert mapped.find(b"x") == -1  # every page is now resident here, and will not be in a fork
+        assert "memory limit" in isolated(hoard, seconds=5).reason
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux caps memory")
+def test_memory_is_capped_while_the_parent_is_not_watching(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WORKER_BYTES", 40_000_000)
+    monkeypatch.setattr("verify.running.pool.POLL_SECONDS", 60)
+    assert "memory limit" in isolated(lambda: len(b"x" * 1_000_000_000), seconds=30).reason
+
+
+def test_a_system_without_fork_is_told_so(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    with pytest.raises(BadInput, match="WSL"):
+        isolated(int, seconds=30)
 
 
 def test_a_worker_that_gets_little_of_the_processor_is_left_alone():

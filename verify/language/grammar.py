@@ -18,8 +18,8 @@ _SPELLINGS = {
     "≠": "!=",
     "÷": "/",
     "→": "->",
-    **dict.fromkeys("−–", "-"),
-    **dict.fromkeys("·×⋅∗", "*"),
+    **dict.fromkeys("−–‐‑", "-"),
+    **dict.fromkeys("·×⋅∗∙", "*"),
     "∧": "and",
     "∨": "or",
     "¬": "not",
@@ -49,8 +49,16 @@ _ADVICE = {
     "<>": "write !=",
     "√": "write sqrt(x)",
     "!": "write `not p` or a != b; there is no factorial",
-    "∀": "write forall(t, lo, hi, condition)",
+    **dict.fromkeys(("∀", "forall"), "write forall(t, lo, hi, condition)"),
+    **dict.fromkeys(("->", "implies", "if"), "write implies(p, q)"),
+    **dict.fromkeys(("∈", "in"), "write a range as 0 <= x <= 1"),
+    **dict.fromkeys((";", "AND", "OR"), "write `and` or `or` between formulas"),
+    **dict.fromkeys(_RAISED_LETTERS, "write a power as x^n"),
+    "for": "write sum(body, t, lo, hi) or forall(t, lo, hi, condition)",
+    ".": "a dot belongs in a number; write log(x), not np.log(x), and no full stop",
+    "∞": "every number and every sum is finite; use a name for the limit",
 }
+_OPERAND = re.compile(r"[\w.]*\([^()]{0,40}\)|[\w.]{1,40}")
 
 
 class FormulaError(ValueError):
@@ -101,7 +109,8 @@ def _tokens(formula: str) -> list[Node]:
         elif is_name(text):
             tokens.append(Node("name", canonical_name(text), position))
         elif kind != "space":
-            advice = _ADVICE.get(text, "the operators are + - * / ^ and < <= > >= == !=")
+            usual = "write a name like x_1" if kind == "name" else "the operators are + - * / ^ and < <= > >= == !="
+            advice = _ADVICE.get(text, usual)
             raise FormulaError(f"cannot read {text!r}: {advice}", formula, position)
     return [*tokens, Node("end", "", len(formula))]
 
@@ -128,17 +137,25 @@ class _Reader:
         found, before = self.next, self.tokens[self.at - 1]
         if found.kind == kind:
             self.take()
-        elif before.text in ("log", "ln", "exp", "sqrt", "abs") and found.kind in ("name", "number"):
-            self.fail(f"a function needs brackets: write {before.text}({found.text})")
-        elif found.kind in ("name", "number", "("):
-            self.fail(f"an operator is missing: for a product, write {before.text}*{found.text}")
-        elif found.kind == "->":
-            self.fail("write implies(p, q)")
-        elif kind == "end":
-            advice = {",": ": write decimals as 0.5, and `and` between formulas", ")": ": no bracket is open"}
-            self.fail(f"unexpected {found.text!r}{advice.get(found.kind, '')}")
-        else:
-            self.fail(f"a closing {kind!r} is missing")
+            return
+        if advice := _ADVICE.get(found.text) or _ADVICE.get(before.text):
+            self.fail(advice)
+        if found.kind in ("name", "number", "("):
+            left = "(…)" if before.kind == ")" else before.text
+            right = match[0] if (match := _OPERAND.match(self.formula, found.position)) else "(…)"
+            if left in ("log", "ln", "exp", "sqrt", "abs"):
+                self.fail(f"a function needs brackets: write {left}({right})")
+            if power := re.search(r"\b(log|ln)\s*(\^\w+|[²³])\s*$", self.formula[: found.position]):
+                self.fail(f"a power comes after the brackets: write {power[1]}(x){power[2]}")
+            if before.kind == "number" and re.match(r"_?\d{3}\b", right):
+                self.fail("write a number with no separator, as in 1000")
+            self.fail(f"an operator is missing: for a product, write {left}*{right}")
+        if found.kind == ",":
+            commas = "write 0.5 for 0,5 and 1000 for 1,000, and `and` between formulas"
+            self.fail(f"unexpected ',': {commas if kind == 'end' else 'commas part arguments, as in max(x, y)'}")
+        if kind == "end":
+            self.fail(f"unexpected {found.text!r}" + ": no bracket is open" * (found.kind == ")"))
+        self.fail(f"a closing {kind!r} is missing")
 
     def nested(self, read: Callable[[], Node]) -> Node:
         self.nesting += 1
@@ -186,6 +203,7 @@ class _Reader:
             return inner
         if self.next.kind not in ("name", "number"):
             advice = {"end": "the formula ends too soon", "[": "group with round brackets"}
+            advice["=="] = "a comparison is one of < <= > >= == !=, with no space inside"
             self.fail(advice.get(self.next.kind, f"a number, a name or '(' should come before {self.next.text!r}"))
         token = self.take()
         if token.kind == "name" and self.next.kind == ":":

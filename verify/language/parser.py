@@ -15,7 +15,6 @@ from verify.language.terms import (
     INTEGER,
     ONE,
     REAL,
-    SEQUENCE,
     TRUE,
     VALUE_SORTS,
     VECTOR,
@@ -23,6 +22,7 @@ from verify.language.terms import (
     TermError,
     TooLarge,
     fits,
+    free_variables,
     function,
     make,
     number,
@@ -75,7 +75,9 @@ class _Builder:
     def of_sort(self, node: Node, scope: Scope, sort: str) -> Term:
         term = self.term(node, scope)
         if not fits(term.sort, sort):
-            self.fail(node, f"this must be {_DESCRIPTIONS.get(sort, f'of sort {sort}')}, but it is {term.sort}")
+            reals = ", ".join(each.name for each in free_variables(term) if each.sort == REAL)
+            advice = f": declare {reals} as integer" if sort == INTEGER and reals else ""
+            self.fail(node, f"this must be {_DESCRIPTIONS.get(sort, f'of sort {sort}')}, but it is {term.sort}{advice}")
         return term
 
     def term(self, node: Node, scope: Scope) -> Term:
@@ -104,12 +106,14 @@ class _Builder:
                 return make("exp", exponent) if base is EULER and node.parts[0].kind == "name" else base**exponent
             case "[":
                 head, index = node.parts
-                if head.text in scope and scope[head.text].sort == SEQUENCE:
+                if head.kind == "name" and scope.get(head.text, ONE).sort != VECTOR:
                     self.fail(node, f"a sequence takes round brackets: write {head.text}(t)")
                 return make("entry", self.of_sort(head, scope, VECTOR), self.of_sort(index, scope, INTEGER))
             case ":":
                 self.fail(node, "a sort can follow only the variable of forall or fun")
         first, *rest = operands = [self.term(part, scope) for part in node.parts[::2]]
+        if any(operand.sort == FORMULA for operand in operands):
+            self.fail(node, "a condition stands where a number belongs: write `and` or `or` between conditions")
         if node.kind == "+":
             return make("add", first, *(-x if sign == "-" else x for sign, x in zip(operators, rest, strict=True)))
         if node.kind == "*":
@@ -192,8 +196,11 @@ def _unknown_function(name: str, scope: Scope) -> str:
         return f"unknown function {name}: write log(x)/log({base[1]})"
     if name.lower() in USAGE:
         return f"unknown function {name}: write {USAGE[name.lower()]}"
-    known = "" if name in scope else "; the functions are exp, log, sqrt, abs, min, max, sum, forall and implies"
-    return f"{name} is not a function: write {name}*(…) for a product, or declare {name} as a sequence{known}"
+    otherwise = f"write {name}*(…) for a product, or declare {name} as a sequence"
+    if name in scope or len(name) == 1:
+        return f"{name} is not a function: {otherwise}"
+    functions = "exp, log, sqrt, abs, min, max, sum, forall and implies"
+    return f"unknown function {name}: the functions are {functions}; otherwise {otherwise}"
 
 
 def parse(formula: str, scope: Scope | None = None, *, sort: str | None = None, implicit: bool = False) -> Term:

@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
-from verify.claims import Outcome
 from verify.language.boxes import Row
-from verify.language.grammar import FormulaError
-from verify.language.layout import layout
-from verify.language.parser import parse
 from verify.language.terms import COMPARISONS
+from verify.report.findings import Finding
 from verify.report.prose import Code, Line, Link, Part
 from verify.report.reading import Reader
 from verify.report.witnesses import Shown, shown
@@ -29,38 +25,6 @@ class Definition:
     anchor: str
     formula: Row
     text: str  # as it is typed
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A lane's outcome, with its details as words."""
-
-    lane: str
-    outcome: Outcome
-
-    @cached_property
-    def derivation(self) -> list[Line]:
-        steps = self.outcome.details.get("derivation", ())
-        return [Line([step["text"]], _formula(step["formula"]) if step.get("formula") else None) for step in steps]
-
-    @property
-    def details(self) -> list[tuple[str, str]]:
-        return [(key, _plain(value)) for key, value in self.outcome.details.items() if key != "derivation" and value]
-
-
-def _formula(text: str) -> Row | Code:
-    try:
-        return layout(parse(text, implicit=True))
-    except FormulaError:
-        return Code(text)
-
-
-def _plain(value: Any) -> str:
-    if isinstance(value, dict):
-        return "; ".join(f"{key}: {_plain(each)}" for key, each in value.items())
-    if isinstance(value, list | tuple):
-        return ("; " if any("," in str(each) for each in value) else ", ").join(map(_plain, value))
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
 @dataclass(eq=False)
@@ -176,7 +140,8 @@ class Entry:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [Finding(lane, outcome) for lane, outcomes in self.result.checks.items() for outcome in outcomes]
+        found = [(lane, outcome) for lane, outcomes in self.result.checks.items() for outcome in outcomes]
+        return [Finding(lane, outcome, f"test-{n}-of-{self.anchor}") for n, (lane, outcome) in enumerate(found, 1)]
 
     @property
     def steps(self) -> int:

@@ -12,11 +12,9 @@ from markupsafe import Markup
 from verify.display.wording import MEANINGS, counted
 from verify.kernel.verdict import obligation
 from verify.language import smtlib
-from verify.language.latex import latex
-from verify.language.layout import layout
-from verify.language.parser import parse
 from verify.language.terms import TooLarge
 from verify.report import formats, graph, plots
+from verify.report.findings import typeset
 from verify.report.outline import Outline
 from verify.report.prose import Code, Link, listed
 from verify.report.summary import answers, sharpenings
@@ -59,7 +57,6 @@ def _environment(path: str) -> Environment:
         Code=Code, Link=Link, counted=counted, listed=listed, font=_font, graph=graph, plots=plots
     )
     environment.filters["markdown_latex"] = lambda row: Markup(formats.markdown_latex(row))
-    environment.filters["inline_latex"] = lambda row: Markup(latex(row))
     return environment
 
 
@@ -99,7 +96,7 @@ def rendered(report: Report) -> dict[str, str]:
         "theorems": [entry for entry in outline.entries.values() if entry.result.claim.headline],
         "sharpenings": sharpenings(outline),
         "derived": [(entry, x) for entry in outline.entries.values() for x in entry.findings if x.derivation],
-        "tuned": report.tuned and [layout(parse(x, implicit=True)) for x in (report.tuned.at, report.tuned.minimum)],
+        "tuned": report.tuned and [typeset(report.tuned.at), typeset(report.tuned.minimum)],
         "meanings": MEANINGS,
         "marks": _MARKS,
         "run": _run(report),

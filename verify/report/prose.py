@@ -32,7 +32,18 @@ class Line:
     beneath: Sequence[Line] = ()
 
 
+@dataclass(frozen=True)
+class Table:
+    """Each row starts with its own heading."""
+
+    headings: Sequence[Part]
+    rows: Sequence[Sequence[Part]]
+    title: str = ""
+
+
 def listed(parts: Iterable[Part]) -> list[Part]:
-    """As `a, b and c`."""
-    *most, last = parts
+    """As `a, b and c`, or as `a; b; c` where the parts have commas of their own."""
+    *most, last = every = list(parts)
+    if any(isinstance(part, Link) and "," in part.text for part in every):
+        return [*(each for part in most for each in (part, "; ")), last]
     return [*[each for part in most for each in (part, ", ")][:-1], *[" and "] * bool(most), last]

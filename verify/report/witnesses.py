@@ -27,6 +27,7 @@ from verify.language.terms import (
     total,
     variable,
 )
+from verify.report.prose import Table
 from verify.report.reading import Reader, equation, parameters_and_body
 from verify.report.tidy import Tidier
 
@@ -34,13 +35,6 @@ MAX_INDICES = 16
 MAX_CANDIDATES = 256
 _BITS = 64
 _INDEX = variable("j", INTEGER)
-
-
-@dataclass(frozen=True)
-class Table:
-    corner: Row
-    columns: Sequence[Row]
-    rows: Sequence[tuple[Row, Sequence[Row]]]
 
 
 @dataclass(frozen=True)
@@ -172,13 +166,13 @@ class _Tabulator:
         if sorts == (INTEGER,):
             indices = self.read_at((function, 1))
             cells = [self.cell(call(value, k)) for k in indices]
-            return Table(row(parameters[0]), list(map(row, indices)), [(row(function(*parameters)), cells)])
+            return Table([row(parameters[0]), *map(row, indices)], [[row(function(*parameters)), *cells]])
         firsts = [[k] for k in self.read_at((function, 1))] if sorts[1:] else [[]]
         corner, columns = self.points(function, len(sorts), [call(value, *k, parameters[-1]) for k in firsts])
         rows = [
-            (row(function(*k, parameters[-1])), [self.cell(call(value, *k, x)) for _, x in columns]) for k in firsts
+            [row(function(*k, parameters[-1])), *(self.cell(call(value, *k, x)) for _, x in columns)] for k in firsts
         ]
-        return Table(corner, [heading for heading, _ in columns], rows)
+        return Table([corner, *(heading for heading, _ in columns)], rows)
 
     def item(self, name: Term) -> Row | Table:
         value, row = self.values[name], self.reader.row
@@ -202,7 +196,7 @@ def _listed(reader: Reader, name: Term, entries: dict[int, Term]) -> Iterator[Ta
     for start in range(0, len(keys), MAX_INDICES):
         part = keys[start : start + MAX_INDICES]
         cells = [reader.row(entries[k]) for k in part]
-        yield Table(reader.row(index), [reader.row(number(k)) for k in part], [(reader.row(name(index)), cells)])
+        yield Table([reader.row(index), *(reader.row(number(k)) for k in part)], [[reader.row(name(index)), *cells]])
 
 
 def shown(reader: Reader, witness: Witness) -> Shown:
@@ -214,11 +208,11 @@ def shown(reader: Reader, witness: Witness) -> Shown:
         listed = witness[name.name]
         item = tabulator.item(name) if isinstance(listed, str) else None
         if isinstance(item, Table):
-            same = next((x for x in tables if (x.corner, x.columns) == (item.corner, item.columns)), None)
+            same = next((x for x in tables if x.headings == item.headings), None)
             if same is None:
                 tables.append(item)
             else:
-                tables[tables.index(same)] = Table(same.corner, same.columns, [*same.rows, *item.rows])
+                tables[tables.index(same)] = Table(same.headings, [*same.rows, *item.rows])
         elif item is not None:
             values.append(item)
         else:

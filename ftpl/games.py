@@ -10,7 +10,7 @@ import numpy as np
 from ftpl.actions.base import ActionSet
 from ftpl.guarantees import require_action_set
 from ftpl.learner import Learner
-from ftpl.numeric import Array, Number, as_count
+from ftpl.numeric import Array, Number, as_count, as_finite, by_round, require_function
 
 # Sees the actions of the rounds before, and gives this round's loss.
 Adversary: TypeAlias = Callable[[Sequence[Any]], Any]
@@ -42,7 +42,7 @@ class Game:
 def regret(actions: ActionSet, losses: Any, played: Any) -> Number:
     """The total loss of the actions `played`, one a round, less that of the best fixed action."""
     require_action_set(actions)
-    losses, played = actions.read_losses(losses), list(played)
+    losses, played = actions.read_losses(losses), list(by_round(played, "played"))
     if len(played) != len(losses):
         raise ValueError(f"there are {len(losses)} losses but {len(played)} actions played")
     return Game(actions, losses, played).regret
@@ -56,7 +56,8 @@ def follow_the_leader(actions: ActionSet, losses: Any, *, regulariser: Any = Non
     """
     require_action_set(actions)
     losses = actions.read_losses(losses)
-    draws = [actions.read_noise(row) for row in noise] if np.ndim(noise) == 2 else [actions.read_noise(noise)]
+    noise = as_finite(noise, "noise")
+    draws = [actions.read_noise(draw) for draw in (noise if noise.ndim == 2 else [noise])]
     if len(draws) not in (1, len(losses) + 1):
         raise ValueError(f"noise must be one draw or {len(losses) + 1} rows, got {len(draws)} rows")
     cumulative = actions.start() if regulariser is None else actions.read_cumulative(regulariser, "regulariser")
@@ -70,6 +71,7 @@ def follow_the_leader(actions: ActionSet, losses: Any, *, regulariser: Any = Non
 
 def play(learner: Learner, adversary: Adversary, rounds: int) -> Game:
     """Play `learner` against an adversary that sees its past actions, but not this round's."""
+    require_function(adversary, "adversary")
     losses: list[Any] = []
     played: list[Any] = []
     for t in range(as_count(rounds, "rounds")):

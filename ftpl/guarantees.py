@@ -1,6 +1,7 @@
 """The best proved rate and bound for an action set."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ftpl import tunings
@@ -43,13 +44,14 @@ def _apply(actions: ActionSet, horizon: int, theorem: str) -> Guarantee:
     if actions.is_trivial:
         return Guarantee(1.0, 0.0, theorem)  # Regret is 0 at every rate, where the formulas would divide by 0.
     tuning, numbers = tunings.TUNINGS[theorem], {**actions.numbers, "T": horizon}
-    if "W" in numbers:
-        # With an exact oracle the best s is 0, which the theorem excludes.
-        numbers["s"] = max(tunings.evaluate(tunings.best_trade, numbers), 1e-12)
-    rate, bound = tunings.evaluate(tuning.rate, numbers), tunings.evaluate(tuning.bound, numbers)
-    if not (0 < rate < math.inf and bound < math.inf):
-        raise ValueError(f"the rate or the bound for {actions!r} is beyond the range of floats; rescale the problem")
-    return Guarantee(rate, bound, theorem)
+    with suppress(ArithmeticError):
+        if "W" in numbers:
+            # With an exact oracle the best s is 0, which the theorem excludes.
+            numbers["s"] = max(tunings.evaluate(tunings.best_trade, numbers), 1e-12)
+        rate, bound = tunings.evaluate(tuning.rate, numbers), tunings.evaluate(tuning.bound, numbers)
+        if 0 < rate < math.inf and 0 < bound < math.inf:
+            return Guarantee(rate, bound, theorem)
+    raise ValueError(f"the rate or the bound for {actions!r} is beyond the range of floats; rescale the problem")
 
 
 def guarantee(actions: ActionSet, horizon: int, *, theorem: str | None = None, anytime: bool = False) -> Guarantee:
@@ -61,7 +63,7 @@ def guarantee(actions: ActionSet, horizon: int, *, theorem: str | None = None, a
     names, horizon = theorems(actions), as_count(horizon, "horizon")
     if theorem is not None:
         if theorem not in names:
-            known = tunings.TUNINGS.get(theorem)
+            known = tunings.TUNINGS.get(str(theorem))
             reason = _obstacle(actions, known) if known else "there is no such theorem"
             raise ValueError(f"cannot tune {actions!r} by {theorem!r}: {reason}. These apply: {', '.join(names)}")
         names = [theorem]

@@ -7,6 +7,8 @@ import numpy as np
 from ftpl.noise import Exponential
 from ftpl.numeric import Array
 
+_FEW_POINTS = 64
+
 
 @dataclass(frozen=True)
 class Edges:
@@ -32,20 +34,32 @@ class Line:
 
     def edges(self, rows: Array) -> Edges:
         """The hulls of `rows`, which are arranged, on a line of at least two points."""
+        width = len(self.points)
+        vertices = self._vertices_by_pairs(rows) if width <= _FEW_POINTS else self._vertices_by_pooling(rows)
+        row, column = np.divmod(vertices, width)
+        starts = np.flatnonzero(column < width - 1)
+        left, right, heights = column[starts], column[starts + 1], rows.take(vertices)
+        rise = heights[starts + 1] - heights[starts]
+        return Edges(row[starts], left, right, rise / (self.points[right] - self.points[left]))
+
+    def _vertices_by_pairs(self, rows: Array) -> Array:
+        """Flat indices of the points that every chord leaves more steeply than any chord reaches them."""
+        columns = np.ascontiguousarray(rows.T)
+        reaching, is_vertex = np.full(columns.shape, -np.inf), np.ones(columns.shape, bool)
+        for at in range(len(columns) - 1):
+            leaving = (columns[at + 1 :] - columns[at]) / (self.points[at + 1 :, None] - self.points[at])
+            is_vertex[at] = reaching[at] < leaving.min(axis=0)
+            np.maximum(reaching[at + 1 :], leaving, out=reaching[at + 1 :])
+        return np.flatnonzero(is_vertex.T)
+
+    def _vertices_by_pooling(self, rows: Array) -> Array:
+        """The same in linear time, at a call a row: the hull's slopes are the isotonic regression of the slopes."""
         from scipy.optimize import isotonic_regression
 
-        slopes = rows[:, 1:] - rows[:, :-1]
+        slopes = np.diff(rows)
         slopes /= self._gaps
-        # The hull's slopes are the isotonic regression of the slopes. Lifting each row clear of the one before lets
-        # one call serve them all; the slopes are then taken afresh from the vertices, so the lift costs no accuracy.
-        if len(rows) > 1:
-            slopes += np.arange(len(rows))[:, None] * (4 * max(slopes.max(), -slopes.min()) or 1)
-        blocks = isotonic_regression(slopes.ravel(), weights=np.tile(self._gaps, len(rows))).blocks
-        row, left = np.divmod(blocks[:-1], len(self._gaps))
-        right = left + np.diff(blocks)
-        first = row * rows.shape[1]
-        rise = rows.take(first + right) - rows.take(first + left)
-        return Edges(row, left, right, rise / (self.points[right] - self.points[left]))
+        ends = [isotonic_regression(each, weights=self._gaps).blocks for each in slopes]
+        return np.concatenate([each + t * len(self.points) for t, each in enumerate(ends)])
 
     def leaders(self, cumulative: Array, tilts: Array) -> Array:
         """For each round's row of `cumulative` and each of that round's `tilts`, the index of the leader."""

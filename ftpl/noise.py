@@ -46,7 +46,7 @@ class Exponential(Noise):
 
     def chance_of_tilt_below(self, limits: Array, rate: float) -> Array:
         """P(tilt < limit) in one coordinate."""
-        beyond: Array = np.exp(-rate * np.maximum(self.tilt(limits), 0))
+        beyond: Array = np.exp(-rate * self.tilt(limits).clip(0, 750 / rate))  # exp(−750) is 0 in floats
         return beyond if self.sign < 0 else 1 - beyond
 
 

@@ -4,6 +4,9 @@ One rule decides the arithmetic: where a `Fraction` takes part, everything is co
 """
 
 import math
+import sys
+from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any, TypeAlias
@@ -46,10 +49,16 @@ def place(name: str, index: Any) -> str:
     return f"{name}[{', '.join(map(str, index))}]" if len(index) else name
 
 
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, Rational):
+        return isinstance(value, Fraction) or abs(int(value.numerator)) <= sys.float_info.max
+    return isinstance(value, Real | Decimal | np.bool_) and math.isfinite(value)
+
+
 def as_numbers(values: Any, name: str) -> Array:
-    """An array, list or data frame as an array of floats, in their own precision, or of fractions."""
+    """A dense or sparse array, list or data frame as floats, in their own precision, or as fractions."""
     try:
-        array = np.asarray(values)
+        array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
     except ValueError:
         raise ValueError(f"{name} must be a rectangular array of numbers; its rows differ in length") from None
     if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.any(values.mask):
@@ -63,7 +72,7 @@ def as_numbers(values: Any, name: str) -> Array:
     if all(type(value) is Fraction for value in array.flat):
         return array
     for index, value in np.ndenumerate(array):
-        if not isinstance(value, Rational) and not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
+        if not _is_finite(value):
             raise ValueError(f"{place(name, index)} is {value!r}; it must be a finite number")
     return to_exact(array) if any(isinstance(value, Fraction) for value in array.flat) else array.astype(float)
 
@@ -96,7 +105,7 @@ def as_zeros_and_ones(values: Any, name: str) -> Array:
 
 def round_off(values: Array) -> float:
     """The relative error that computing `values` may have left in them."""
-    return 0 if is_exact(values) else max(1e-12, 4 * float(np.finfo(values.dtype).eps))
+    return max(1e-13, 4 * float(np.finfo(values.dtype).eps)) if values.dtype.kind == "f" else 0
 
 
 def require_function(value: Any, name: str) -> None:
@@ -104,21 +113,33 @@ def require_function(value: Any, name: str) -> None:
         raise ValueError(f"{name} must be a function, got {type(value).__name__}")
 
 
+def by_round(values: Any, name: str) -> Iterable[Any]:
+    """One item a round: the rows of a table, where a data frame itself would give its labels."""
+    if not np.iterable(values):
+        raise ValueError(f"{name} must have one item a round, got {values!r}")
+    return np.asarray(values) if hasattr(values, "__array__") else values
+
+
 def as_count(value: Any, name: str, *, least: int = 1) -> int:
     """A whole number; `1e4` is one."""
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    whole = isinstance(value, Integral) or (isinstance(value, float | np.floating) and value.is_integer())
     if isinstance(value, bool) or not whole or value < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, got {value!r}")
     return int(value)
 
 
+def _as_number(value: Any, name: str, *, zero_allowed: bool) -> Number:
+    number = value.item() if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 else value
+    if isinstance(number, bool) or not _is_finite(number) or number < 0 or (number == 0 and not zero_allowed):
+        raise ValueError(
+            f"{name} must be a finite number {'of at least' if zero_allowed else 'above'} 0, got {value!r}"
+        )
+    return float(number) if isinstance(number, Decimal) else number
+
+
 def as_nonnegative(value: Any, name: str) -> Number:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise ValueError(f"{name} must be a finite number of at least 0, got {value!r}")
-    return value.item() if isinstance(value, np.generic) else value
+    return _as_number(value, name, zero_allowed=True)
 
 
 def as_positive(value: Any, name: str) -> Number:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise ValueError(f"{name} must be a finite number above 0, got {value!r}")
-    return as_nonnegative(value, name)
+    return _as_number(value, name, zero_allowed=False)

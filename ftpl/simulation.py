@@ -120,7 +120,8 @@ def simulate(
         losses=losses,
         loss=loss_by_run,
         loss_by_round=np.concatenate(by_round),
-        best_loss=actions.minimum(actions.total(losses)),
+        # Where regret is 0 by rights, a sum in another order would leave round-off above the bound of 0.
+        best_loss=loss_by_run.max() if actions.is_trivial else actions.minimum(actions.total(losses)),
         switches=switches,
         schedule=schedule,
     )

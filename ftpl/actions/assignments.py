@@ -63,10 +63,6 @@ class Assignments(Combinatorial):
         values = as_numbers(row, name)
         return super().read_row(values.ravel() if values.shape == self.shape else values, name)
 
-    def read_losses(self, losses: Any) -> Array:
-        matrices = getattr(losses, "shape", ())[1:] == self.shape
-        return super().read_losses(as_numbers(losses, "losses").reshape(-1, self.width) if matrices else losses)
-
     def minimise(self, weights: Array) -> Array:
         from scipy.optimize import linear_sum_assignment
 

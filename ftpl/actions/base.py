@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ftpl.noise import Noise
-from ftpl.numeric import Array, Number, alike, as_finite, as_numbers
+from ftpl.numeric import Array, Number, alike, as_finite, as_numbers, by_round
 
 _VALUES_AT_ONCE = 1 << 18
 
@@ -44,9 +44,7 @@ class ActionSet(ABC):
 
     def read_losses(self, losses: Any) -> Any:
         """A whole sequence, checked, with one item a round."""
-        if not np.iterable(losses):
-            raise ValueError(f"losses must have one loss a round, got {losses!r}")
-        return [self.read_loss(loss, f"losses[{t}]") for t, loss in enumerate(losses)]
+        return [self.read_loss(loss, f"losses[{t}]") for t, loss in enumerate(by_round(losses, "losses"))]
 
     def total(self, losses: Any) -> Any:
         """The cumulative loss of a whole sequence."""
@@ -143,12 +141,12 @@ class TableSet(ActionSet):
         return as_finite(self.read_row(cumulative, name), name).copy()
 
     def read_losses(self, losses: Any) -> Array:
-        if np.iterable(losses) and not hasattr(losses, "__array__"):
+        if len(getattr(losses, "shape", ())) != 2:
             # Copies, since a generator may yield one array over and over.
-            rows = [self.read_row(loss, f"losses[{t}]").copy() for t, loss in enumerate(losses)]
+            rows = [self.read_row(loss, f"losses[{t}]").copy() for t, loss in enumerate(by_round(losses, "losses"))]
             losses = rows or np.empty((0, self.width))
         table = as_numbers(losses, "losses")
-        if table.ndim != 2 or table.shape[1] != self.width:
+        if table.shape[1] != self.width:
             raise ValueError(f"losses must have one row a round, shape (rounds, {self.width}); got {table.shape}")
         return self.admit(table, "losses")
 

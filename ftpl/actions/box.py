@@ -35,13 +35,18 @@ class Box(Region):
         return loss if isinstance(loss, LossFunction) else LossFunction(loss, self._sample, name)
 
     def evaluate(self, loss: LossFunction, points: Array) -> Array:
-        values = loss(self._as_given(points))
+        values = loss.again(self._as_given(points))
         if values.dtype.kind == "O":
             values = values.astype(float)
         if not np.isfinite(values).all():
             at = np.isfinite(values).argmin()
             raise ValueError(f"{loss.name} is {values[at]} at {self.show(points[at])}; it must be a finite number")
         return values
+
+    def remember_extremes(self, loss: LossFunction, points: Array, values: Array) -> None:
+        """A change in a loss shows best where it is least and greatest, even if it is flat nearly everywhere."""
+        extremes = [values.argmin(), values.argmax()]
+        loss.remember(self._as_given(points[extremes]), values[extremes])
 
     def start(self) -> Cells:
         return Cells(self)

@@ -8,6 +8,7 @@ as it arrives; the finer cells beneath it catch up only when a search reaches th
 """
 
 import math
+import pickle
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -70,6 +71,14 @@ class Cells:
         self._shape = self._lattice_shape(self._planned)
         self._levels = [self._lattice(self._shape)]
 
+    def __getstate__(self) -> bytes:
+        import cloudpickle  # type: ignore[import-untyped]
+
+        return bytes(cloudpickle.dumps(vars(self)))  # Losses are mostly lambdas, which pickle alone refuses.
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
+
     def _lattice_shape(self, rounds: int) -> tuple[int, ...]:
         """Fine enough to need no split for so many rounds, if that is affordable."""
         box = self._box
@@ -103,15 +112,14 @@ class Cells:
 
     def add(self, loss: LossFunction) -> None:
         """Take one more loss. If it is bad, raise ValueError and change nothing."""
-        self._check_latest()
-        values, error = self._on_lattice(loss, self._levels[0], self._shape)
+        lattice = self._levels[0]
+        if self._losses:  # Only to report at once a closure over a loop's variable.
+            self._box.evaluate(self._losses[-1], lattice.centres.T[:0])
+        values, error = self._on_lattice(loss, lattice, self._shape)
+        self._box.remember_extremes(loss, lattice.centres.T, values)
         self._losses.append(loss)
-        self._levels[0].values += values
+        lattice.values += values
         self._round_off += error
-
-    def _check_latest(self) -> None:
-        if self._losses:
-            self._losses[-1].require_unchanged()
 
     def _plan(self) -> None:
         """Lay a finer lattice when the losses have outgrown this one, and forget cells when they take too much room."""
@@ -168,7 +176,9 @@ class Cells:
 
     def minimise(self, tilts: Array) -> tuple[Array, Array]:
         """For each row of `tilts`, a certified point and the objective there."""
-        self._check_latest()
+        if not self._losses or self._lipschitz == 0:  # The objective is linear, so a corner is exactly best.
+            corners = np.where(tilts < 0, self._box.upper, self._box.lower)
+            return corners, self._levels[0].values[0] + (tilts * corners).sum(axis=1)
         self._plan()
         found = self._search(tilts) if len(tilts) * self._levels[0].size <= _VALUES_AT_ONCE else None
         if found is not None:

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ftpl.actions.base import TableSet, entries
 from ftpl.actions.lipschitz import LipschitzSet
-from ftpl.actions.neighbours import neighbours
+from ftpl.actions.neighbours import distant_pairs, neighbours
 from ftpl.functions import LossFunction
 from ftpl.hull import Line
 from ftpl.numeric import (
@@ -26,6 +26,9 @@ from ftpl.numeric import (
 from ftpl.oracles import Oracle, Query
 
 _VALUES_AT_ONCE = 1 << 16
+
+# The two sides of some pairs of points, and how much a loss may differ across each.
+_Pairs: TypeAlias = tuple[Array | slice, Array | slice, Array]
 
 
 def _columns(table: Array, which: Array | slice) -> Array:
@@ -55,7 +58,7 @@ class Grid(TableSet, LipschitzSet):
         self.gains_from_threads = oracle is None
         lower, upper = self.coordinates.min(axis=0), self.coordinates.max(axis=0)
         super().__init__(lower, upper, lipschitz=lipschitz, alpha=alpha, scalar=self.points.ndim == 1)
-        self._precision = max(round_off(given), round_off(np.asarray(lipschitz)) if isinstance(lipschitz, float) else 0)
+        self._precision = max(round_off(given), round_off(np.asarray(lipschitz)))
 
     def __repr__(self) -> str:
         alpha = f", alpha={self.alpha}" if self.alpha else ""
@@ -79,9 +82,14 @@ class Grid(TableSet, LipschitzSet):
         return Line(self.coordinates[:, 0])
 
     @cached_property
-    def _pairs(self) -> tuple[Array | slice, Array | slice, Array]:
-        """Neighbouring points, and how much a loss may differ between them."""
-        first, second = neighbours(self.coordinates)
+    def _neighbours(self) -> _Pairs:
+        return self._pairs(*neighbours(self.coordinates))
+
+    @cached_property
+    def _distant_pairs(self) -> _Pairs:
+        return self._pairs(*distant_pairs(self.coordinates))
+
+    def _pairs(self, first: Array | slice, second: Array | slice) -> _Pairs:
         distance: Any = sum(abs(column[first] - column[second]) for column in self.coordinates.T)
         return first, second, distance * (to_exact(self.lipschitz) if self._is_exact else float(self.lipschitz))
 
@@ -93,8 +101,16 @@ class Grid(TableSet, LipschitzSet):
         if not self._check or self.width == 1:
             require_finite(table, name)
             return in_double(table)
-        rows, precision = table.reshape(-1, self.width), max(round_off(table), self._precision)
-        first, second, allowed = self._pairs
+        precision = max(round_off(table), self._precision)
+        # What round-off is forgiven between neighbours could add up along the grid to a loss that is far too steep.
+        excess = self._require_lipschitz(table, name, self._neighbours, precision)
+        if self.width > 2 and excess * self.width > self.tolerance(precision, 0):
+            self._require_lipschitz(table, name, self._distant_pairs, precision)
+        return in_double(table)
+
+    def _require_lipschitz(self, table: Array, name: str, pairs: _Pairs, precision: float) -> Number:
+        """Check the `pairs`, and give the most by which round-off took one past its bound."""
+        (first, second, allowed), rows, forgiven = pairs, table.reshape(-1, self.width), 0
         if not is_exact(table):
             allowed = allowed.astype(float, copy=False)
         step = max(1, _VALUES_AT_ONCE // len(allowed))
@@ -105,7 +121,8 @@ class Grid(TableSet, LipschitzSet):
             excess = _columns(block, first) - _columns(block, second)
             np.abs(excess, out=excess)
             excess -= allowed
-            if excess.item(excess.argmax()) <= self.tolerance(precision, 0):
+            forgiven = max(forgiven, most := excess.item(excess.argmax()))
+            if most <= self.tolerance(precision, 0):
                 continue
             steep = excess.max(axis=1) > self.tolerance(precision, abs(block).max(axis=1))
             if steep.any():
@@ -113,7 +130,7 @@ class Grid(TableSet, LipschitzSet):
                 pair = [np.arange(self.width)[side][excess[t].argmax()] for side in (first, second)]
                 label = name if table.ndim == 1 else f"{name}[{start + t}]"
                 raise self.too_steep(label, self.coordinates[pair], block[t, pair])
-        return in_double(table)
+        return forgiven
 
     def start(self) -> Array:
         return to_exact(super().start()) if self._is_exact else super().start()

@@ -26,6 +26,14 @@ def neighbours(points: Array) -> tuple[Array | slice, Array | slice]:
     return _unshadowed(ranks)
 
 
+def distant_pairs(points: Array) -> tuple[Array, Array]:
+    """Among three or more points in order, overlapping pairs that are 2, 16, 128, … places apart."""
+    order = np.lexsort(points.T[::-1])
+    gaps = [1 << power for power in range(1, (len(order) - 1).bit_length(), 3)]
+    first, second = np.hstack([(order[: -gap : gap // 2], order[gap :: gap // 2]) for gap in gaps])
+    return first, second
+
+
 def _along_axes(order: Array, shape: list[int]) -> tuple[Array, Array]:
     lattice = order.reshape([size for size in shape if size > 1] or [1])
     lines = [np.moveaxis(lattice, axis, 0) for axis in range(lattice.ndim)]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from verify.language.grammar import RELATIONS, is_name
-from verify.language.parser import CONSTANTS
+from verify.language.parser import CONSTANTS, MAX_LITERAL_DIGITS
 from verify.language.substitution import body_at, fresh
 from verify.language.terms import BINDERS, COMPARISONS, FALSE, INTEGER, TRUE, Term, make, variable
 
@@ -14,13 +14,16 @@ _SYMBOLS = {op: symbol for symbol, op in RELATIONS.items()}
 
 
 def number_text(value: fmpq) -> str:
-    """A fraction, or the same number as a decimal where that is clearly shorter."""
+    """A fraction, or the same number as a decimal or like 3e-20 where that is clearly shorter."""
     fraction, places = str(value), int(value.q).bit_length()
     scaled = abs(value) * 10**places
     if value.q == 1 or scaled.q != 1:
         return fraction
-    digits = str(scaled).rjust(places + 1, "0")
-    decimal = f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+    sign, digits, mantissa = "-" * (value < 0), str(scaled).rjust(places + 1, "0"), str(scaled).rstrip("0")
+    decimals = digits[-places:].rstrip("0")
+    if len(mantissa) + 6 <= len(decimals) <= MAX_LITERAL_DIGITS:
+        return f"{sign}{mantissa}e-{len(decimals)}"
+    decimal = f"{sign}{digits[:-places]}.{decimals}"
     return decimal if len(decimal) + 2 <= len(fraction) else fraction
 
 

@@ -61,7 +61,12 @@ def about_definedness(need: Term) -> str:
 
 
 def about_points(finder: Finder) -> Iterator[str]:
-    if finder.unconfirmed:
+    if finder.too_long:
+        yield (
+            f"the {finder.words} suggests {values_in_words(finder.too_long)}, "
+            "whose sums there was no time to evaluate: a longer --timeout may confirm it"
+        )
+    elif finder.unconfirmed:
         yield (
             f"the {finder.words} suggests {values_in_words(finder.unconfirmed[0])}, "
             "where evaluation could not settle every comparison"

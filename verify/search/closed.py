@@ -27,7 +27,8 @@ def evaluation_seconds(term: Term, outer_length: float = 1) -> float:
         return _SECONDS_PER_OP + condition + max(branches)
     if term.op not in ("sum", "maxover", "every"):
         own = _SECONDS_PER_FUNCTION if term.op in ("exp", "log", "sqrt", "rpow", "ipow") else _SECONDS_PER_OP
-        own *= 0.2 if term.op == "ipow" and term.args[1].op == "num" else 1
+        if term.op == "ipow":  # by squaring, on numbers that grow with the exponent
+            own *= 0.2 if term.args[1].op == "num" else 1 + min(outer_length, 10**5) / 100
         # A closed part of a body is computed once, and not at each index.
         parts = [evaluation_seconds(x, outer_length) for x in term.args if x.free or not term.free]
         return own + sum(parts) if term.args else 0

@@ -29,7 +29,7 @@ from verify.search.vacuity import prove_vacuous
 
 GLANCE_SECONDS = 0.03  # for the first look for a point
 QUICK_SECONDS = 0.5  # for the first try at a proof, and the second look for a point
-SOLVER_SECONDS = 1.5
+MAX_SOLVER_SECONDS, SOLVER_SHARE = 1.5, 0.12
 
 
 class _Attempt:
@@ -66,6 +66,7 @@ class _Decision:
         self.written = _Attempt(partial(prove_claim, claim, claims))
         self.unaided = _Attempt(partial(prove_claim, replace(claim, steps=()), claims))
         self.vacuity = _Attempt(partial(prove_vacuous, claim, claims))
+        self.solver_seconds = min(MAX_SOLVER_SECONDS, remaining() * SOLVER_SHARE)
         self.advice: list[str] = []
 
     def evidence(self) -> Evidence:
@@ -116,7 +117,7 @@ class _Decision:
             note(self.undefined.words)
             if found := self.undefined.search(min(point_seconds, remaining() / 5)):
                 return found
-        return self.from_model(self.undefined, min(SOLVER_SECONDS, remaining() / 5))
+        return self.from_model(self.undefined, min(self.solver_seconds, remaining() / 5))
 
     def quickly(self) -> Evidence | None:
         note(self.counter.words)
@@ -138,7 +139,7 @@ class _Decision:
             return self.proved(self.written)
         if self.claim.steps and (found := self.counter.search(remaining() / 8) or self.without_steps()):
             return found
-        return self.counter.search(remaining() - min(SOLVER_SECONDS, remaining() / 2))
+        return self.counter.search(remaining() - min(self.solver_seconds, remaining() / 2))
 
     def as_written(self) -> Evidence | None:
         if self.claim.expect == "vacuous" and (found := self.vacuous(remaining() / 2)):
@@ -167,7 +168,7 @@ class _Decision:
         if self.example is None:
             if found := self.vacuous(remaining() / 2 if self.counter.applies else min(QUICK_SECONDS, remaining())):
                 return found
-            self.example = self.from_model(self.examples, min(SOLVER_SECONDS, remaining()))
+            self.example = self.from_model(self.examples, min(self.solver_seconds, remaining()))
         theorem = rules.conjoin([definedness, attempt.theorem])
         evidence = Evidence("proved", serialise(theorem, self.statement.formula))
         if self.example is None:
@@ -211,7 +212,7 @@ class _Decision:
         from verify.search.solver import can_be_false
 
         note("z3")
-        opinion = can_be_false(obligation(self.statement, "proved"), min(SOLVER_SECONDS, remaining()))
+        opinion = can_be_false(obligation(self.statement, "proved"), min(self.solver_seconds, remaining()))
         if opinion.answer == "unsat":
             return replace(self.unknown(), verdict="solver-only")
         for finder in (self.undefined, self.counter) if opinion.model else ():

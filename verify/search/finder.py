@@ -46,6 +46,7 @@ class Finder:
         self.formula = wanted[verdict] if verdict in wanted else ~defined(statement.formula)
         self.hunt = Hunt(self.formula, statement.variables, seed=seed, aimed=verdict != EXAMPLE)
         self.unconfirmed: list[Witness] = []
+        self.too_long: Witness | None = None  # values that there was no time to evaluate
         self.put_off: list[tuple[float, Witness]] = []
 
     @property
@@ -73,6 +74,10 @@ class Finder:
             goal = obligation(self.statement, self.verdict, witness)
             if (cost := evaluation_seconds(goal)) > QUICK_TO_CONFIRM and not however_long:
                 self.put_off.append((cost, witness))
+                return None
+            # A long sum of a formula can be bounded instead, and one over a table cannot.
+            if cost > remaining() and not all(isinstance(value, str) for value in witness.values()):
+                self.too_long = witness
                 return None
             seconds = max(SECONDS_PER_TIE, remaining() / 3) / (1 + len(self.unconfirmed))
             with time_limit(remaining() if however_long else seconds):

@@ -11,10 +11,10 @@ from itertools import combinations
 
 from verify.kernel import rules
 from verify.kernel.normal import negation, normal, polynomial
+from verify.kernel.polynomials import Polynomial, as_term, primitive
 from verify.kernel.propositional import gates
 from verify.kernel.theorem import Theorem
 from verify.language.terms import BINDERS, FALSE, INTEGER, ONE, TRUE, VECTOR, ZERO, Term, eq, number
-from verify.search import products
 from verify.search.atoms import atoms, defining_facts
 from verify.search.budget import NoProof, tick
 from verify.search.derived import congruence, detach, lemma, slack_polynomial
@@ -51,6 +51,13 @@ def _is_comparison(formula: Term) -> bool:
 @cache
 def _variables(comparison: Term) -> frozenset[Term]:
     return frozenset(atom for monomial in slack_polynomial(comparison)[0] for atom in monomial)
+
+
+@cache
+def _varying_part(comparison: Term) -> Term:
+    """The linear part of its slack, with coprime whole coefficients. ZERO if the slack is not linear."""
+    p = {monomial: c for monomial, c in slack_polynomial(comparison)[0].items() if monomial}
+    return as_term(primitive(p)[1]) if p and max(map(len, p)) == 1 else ZERO
 
 
 class _Search:
@@ -105,7 +112,7 @@ class _Search:
         return self.bounds[literal]
 
     @staticmethod
-    def slack(literal: Term) -> tuple[products.Polynomial, bool]:
+    def slack(literal: Term) -> tuple[Polynomial, bool]:
         p, relation = slack_polynomial(_tightened(literal))
         return p, relation == "gt"
 
@@ -157,13 +164,15 @@ class _Search:
         found = nonlinear.settled(comparison, related)
         return case if found is None else [found]
 
-    def integer_split(self) -> Term | None:
+    def integer_split(self, known: Known) -> Term | None:
+        """Whole combinations come before atoms: no split on m or n refutes 2m = 2n + 1, and one on m - n does."""
         if self.integer_splits < MAX_INTEGER_SPLITS:
-            for atom in self.atoms:
-                value, nudge = self.simplex.value(polynomial(atom))
-                if atom.sort == INTEGER and (value.q != 1 or nudge):
-                    self.integer_splits += 1
-                    return normal(atom <= int(value.floor()) - (value.q == 1 and nudge < 0))
+            for term in (*(_varying_part(x) for x in known if _is_comparison(x)), *self.atoms):
+                if term.sort == INTEGER:
+                    value, nudge = self.simplex.value(polynomial(term))
+                    if value.q != 1 or nudge:
+                        self.integer_splits += 1
+                        return normal(term <= int(value.floor()) - (value.q == 1 and nudge < 0))
         return None
 
     def implied_equation(self, known: Known, left: Term, right: Term) -> Theorem | None:
@@ -200,7 +209,7 @@ class _Search:
         return found
 
     def at_leaf(self, known: Known) -> Theorem | Sequence[Theorem] | Term:
-        if (case := self.integer_split()) is not None:
+        if (case := self.integer_split(known)) is not None:
             return case
         if equations := self.congruences(known):
             return equations
@@ -246,10 +255,6 @@ def _tightened(literal: Term) -> Term:
     if literal.op == "not" and (p := literal.args[0].args[1]).sort == INTEGER:
         return normal(p + 1 <= 0)
     return literal
-
-
-def by_products(leaf: Leaf) -> Theorem | None:
-    return products.refute(leaf.literals)
 
 
 def by_elimination(leaf: Leaf) -> Theorem | None:

@@ -15,8 +15,6 @@ from verify.search.budget import remaining, tick
 from verify.search.derived import slack_polynomial
 from verify.search.simplex import Simplex
 
-__all__ = ["Polynomial", "refute"]
-
 MAX_COLUMNS = 4000
 _EXACT_COLUMNS = 60  # up to here the exact simplex is quicker than loading a solver
 
@@ -217,8 +215,3 @@ def attempts(literals: Sequence[Theorem]) -> Iterator[Theorem | None]:
     pool = _Pool(literals)
     if any(len(monomial) > 1 for monomial in pool.monomials):
         yield from map(combine, pool.stages())
-
-
-def refute(literals: Sequence[Theorem]) -> Theorem | None:
-    """`false` from comparisons in normal form."""
-    return next(filter(None, attempts(literals)), None)

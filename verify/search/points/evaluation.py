@@ -17,6 +17,7 @@ from verify.language.terms import BINDERS, COMPARISONS, INTEGER, REAL, SEQUENCE,
 from verify.search.points.long_sums import estimated_sum
 
 MIN_ESTIMATED, MAX_EXACT = 300, 1000  # terms of a sum
+MAX_NESTED_WORK = 40_000  # indices visited for one point, beyond two passes over its longest range
 TIE = 1e-300  # the margin of a comparison whose sides cannot be told apart
 _BEYOND_REACH = ("forall", "lambda", "tame", "Eexp", "Elap")
 _0, _1 = arb(0), arb(1)
@@ -39,6 +40,12 @@ class World:
         self.tied = False  # whether two inexact sides could not be told apart
         self.extreme = False  # whether a number was so large or small that it may have drowned another
         self.partial_sums: dict[tuple[object, ...], tuple[list[arb], list[arb]]] = {}
+
+    def spend(self, work: int) -> None:
+        """Nested ranges can each be short enough, and still be too long together."""
+        self.work += work
+        if self.work > MAX_NESTED_WORK + 2 * self.longest:
+            raise TooLong
 
     def entry(self, sequence: Term, index: int) -> arb:
         raise Undefined
@@ -134,7 +141,7 @@ def _range(scope: Scope, lo: Number, hi: Number) -> range:
 def _over(scope: Scope, index: Term, indices: range, body: Callable[[Scope], T]) -> Iterator[T]:
     inner, world = scope.inner(), scope.world
     for k in indices:
-        world.work += 1
+        world.spend(1)
         inner[index] = arb(k)
         yield body(inner)
 
@@ -216,6 +223,8 @@ class Evaluator:
         """Partial sums are kept: for one point, or for all points if the summand depends on its index alone."""
         index = term.args[0]
         body, lo, hi = map(self.number, term.args[1:])
+        if index not in term.args[1].free:
+            return lambda scope: body(scope) * count if (count := hi(scope) - lo(scope) + 1) > _0 else _0
         others = [name for name in free_variables(term.args[1]) if name is not index]
         scalars = [name for name in others if name.sort != SEQUENCE]
         shared: dict[tuple[object, ...], tuple[list[arb], list[arb]]] = {}
@@ -260,7 +269,7 @@ class Evaluator:
             inner = scope.inner()
 
             def at(k: int) -> arb:
-                scope.world.work += 2
+                scope.world.spend(2)
                 inner[index] = arb(k)
                 return body(inner)
 

@@ -5,6 +5,7 @@ The first terms are kept apart, as many as it takes for the rest of the bound to
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from flint import fmpq
@@ -40,6 +41,15 @@ def _integrals(summand: Term, index: Term) -> list[Term]:
         return []
     plain, later, middle = (normal(substitute(integral, {x: index + shift})) for shift in (0, 1, _HALF))
     return [plain, later, middle, normal(plain + summand / 2)]
+
+
+def _roughly(gap: Gap) -> Iterator[Term]:
+    """Closed forms for the summand with a root or logarithm of the index replaced by the index, or by 1."""
+    for part in (x for x in subterms(gap.summand) if x.op in ("sqrt", "log") and x.args[0] is gap.index):
+        for value in (gap.index, ONE):
+            exact, rest = antidifference(replaced(gap.summand, part, value), gap.index)
+            if rest is ZERO:
+                yield exact
 
 
 def _telescopes(gap: Gap) -> list[Term]:
@@ -111,5 +121,5 @@ def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
         is_numeric = gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
         for count in (x for x in HEADS if is_numeric or x <= MAX_SYMBOLIC_HEAD):
             first = normal(gap.lo + count)
-            for telescope in telescopes or _fitted(gap, first):
+            for telescope in telescopes or chain(_roughly(gap) if not count else (), _fitted(gap, first)):
                 yield partial(_by_telescope, goal, facts, gap, telescope, first)

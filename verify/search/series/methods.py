@@ -1,36 +1,47 @@
 """The order in which the methods are tried: those that are quick to rule out come first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from verify.kernel.theorem import Theorem
-from verify.language.terms import Term
+from verify.language.terms import Term, subterms
 from verify.search.series import convexity, integrals, potentials, stepping, termwise
 from verify.search.series.invariants import invariants
 from verify.search.series.plans import Plan, first_of
 from verify.search.series.reduction import opaque_parts, reduced, thoroughly
-from verify.search.series.restating import Restated, as_exponentials, simplified, swapped
+from verify.search.series.restating import Restated, as_exponentials, sides, simplified, swapped
 
 MAX_INNER_PLANS = 4
 
 
-def _inner_sums(goal: Term, facts: Sequence[Theorem]) -> Theorem:
-    plans: Iterator[Plan] = chain(
-        [partial(thoroughly, goal, facts)], islice(integrals.plans(goal, facts), MAX_INNER_PLANS)
-    )
+def _first(plans: Iterable[Plan]) -> Theorem:
     return first_of(lambda plan: plan(), plans)
 
 
+def _inner_sums(goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    return _first(chain([partial(thoroughly, goal, facts)], islice(integrals.plans(goal, facts), MAX_INNER_PLANS)))
+
+
+def _by_sides(goal: Term, facts: Sequence[Theorem], lines: Sequence[Term]) -> Theorem:
+    return reduced(goal, [*facts, *(_first(plans_for(line, facts)) for line in lines)])
+
+
 def _further_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
-    if any(x.op == "ipow" for formula in (goal, *(fact.conclusion for fact in facts)) for x in opaque_parts(formula)):
+    formulas = (goal, *(fact.conclusion for fact in facts))
+    if has_powers := any(x.op == "ipow" for formula in formulas for x in opaque_parts(formula)):
         yield partial(as_exponentials, goal, facts)
     yield from potentials.plans(goal, facts)
     yield from termwise.plans(goal, facts, _inner_sums)
+    if lines := sides(goal):
+        yield partial(_by_sides, goal, facts, lines)
     yield from integrals.plans(goal, facts)
     yield partial(thoroughly, goal, facts)
     yield from convexity.plans(goal, facts)
+    yield from stepping.stronger_plans(goal, facts)
     yield from stepping.later_plans(goal, facts)
+    if has_powers:
+        yield from stepping.plans(goal, facts, as_exponentials)
 
 
 def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
@@ -45,11 +56,24 @@ def _restated(forms: Iterator[Restated], facts: Sequence[Theorem]) -> Iterator[P
     return (partial(_then, plan, back) for line, back in forms for plan in _plans(line, facts))
 
 
+def _with_invariants(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    if kept := invariants(goal, facts):
+        yield from _plans(goal, [*facts, *kept])
+
+
+def _turns_on_signs(goal: Term) -> bool:
+    """Whether the goal is about single entries, or divides by one, or takes its root or logarithm."""
+    arguments = (x.args[x.op == "div"] for x in subterms(goal) if x.op in ("div", "sqrt", "log", "rpow"))
+    return goal.nesting == 0 or any(x.op == "apply" for x in subterms(*arguments))
+
+
 def plans_for(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     yield partial(reduced, goal, facts)
     yield from stepping.plans(goal, facts)
+    if early := _turns_on_signs(goal):
+        yield from _with_invariants(goal, facts)
     yield from _restated(simplified(goal, facts), facts)
     yield from _further_plans(goal, facts)
     yield from _restated(swapped(goal, facts), facts)
-    if kept := invariants(goal, facts):
-        yield from _plans(goal, [*facts, *kept])
+    if not early:
+        yield from _with_invariants(goal, facts)

@@ -1,8 +1,10 @@
 """A plan is a proof whose scalar steps have only been sampled. Those of a whole plan are then proved."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from verify.kernel import rules
@@ -15,6 +17,8 @@ from verify.search.series.sampling import plausible
 from verify.search.series.scalar import Scalar, prove_scalar
 
 _POSTPONED = "?postponed"  # no claim has this name, so the kernel rejects a plan that was never completed
+_BRIEF_SECONDS = 0.4  # for a step on the first pass, so that a hard one does not hide a plan with easy ones
+_SHARE_OF_FIRST_PASS = 0.35
 _SHARE_OF_A_STEP = 0.7
 _ATTEMPTS = 3
 
@@ -23,7 +27,8 @@ _Result = TypeVar("_Result")
 
 _problems: dict[Theorem, Scalar] = {}
 _proved: dict[Scalar, Theorem] = {}
-_unproved: set[Scalar] = set()
+_unproved: set[Scalar] = set()  # on this pass
+_failures: dict[Scalar, tuple[float, str]] = {}  # the most time that a step has had, and what it lacked
 
 
 class StepFailed(NoProof):
@@ -43,18 +48,22 @@ def postponed(problem: Scalar) -> Theorem:
     return theorem
 
 
-def _proof(problem: Scalar) -> Theorem:
-    if problem not in _proved:
+def _proof(problem: Scalar, longest: float) -> Theorem:
+    """A step that has failed is tried again only with much more time."""
+    seconds = min(longest, remaining() * _SHARE_OF_A_STEP)
+    if problem not in _proved and (problem not in _failures or seconds >= 1.5 * _failures[problem][0]):
         try:
-            with time_limit(remaining() * _SHARE_OF_A_STEP):
+            with time_limit(seconds):
                 _proved[problem] = prove_scalar(problem)
         except NoProof as failure:
-            _unproved.add(problem)
-            raise StepFailed(str(failure)) from None
-    return _proved[problem]
+            _failures[problem] = seconds, str(failure)
+    if problem in _proved:
+        return _proved[problem]
+    _unproved.add(problem)
+    raise StepFailed(_failures[problem][1])
 
 
-def _completed(plan: Theorem) -> Theorem:
+def _completed(plan: Theorem, longest: float) -> Theorem:
     """The plan's steps again, with a proof in place of each stand-in."""
     redone: dict[Theorem, Theorem] = {}
 
@@ -65,29 +74,46 @@ def _completed(plan: Theorem) -> Theorem:
 
     for step in steps_of(plan):
         if step in _problems:
-            redone[step] = _proof(_problems[step])
+            redone[step] = _proof(_problems[step], longest)
         elif redone and (arguments := tuple(map(updated, step.arguments))) != step.arguments:
             redone[step] = rules.RULES[step.rule](*arguments)
     return redone.get(plan, plan)
 
 
+def _carried_out(plan: Plan, longest: float, reasons: list[str]) -> Theorem | None:
+    """A plan whose step fails is made again, as it may do without that step."""
+    for _ in range(_ATTEMPTS):
+        tick()
+        try:
+            return _completed(plan(), longest)
+        except StepFailed as failure:
+            reasons.append(str(failure))
+        except NoProof:
+            break
+    return None
+
+
 def first_completed(plans: Iterable[Plan]) -> Theorem:
-    """The first plan that can be completed. One whose step fails is made again, as it may do without that step."""
-    advice = ""
-    _unproved.clear()
+    """The first plan that can be completed. Those with a step that takes long wait for a second pass."""
+    reasons: list[str] = []
+    untried, waiting = iter(plans), list[Plan]()
+    second_pass = remaining() * (1 - _SHARE_OF_FIRST_PASS)
     try:
-        for plan in plans:
-            for _ in range(_ATTEMPTS):
-                tick()
-                try:
-                    return _completed(plan())
-                except StepFailed as failure:
-                    advice = advice or str(failure)
-                except NoProof:
-                    break
+        _unproved.clear()
+        for plan in untried:
+            failures = len(reasons)
+            if found := _carried_out(plan, _BRIEF_SECONDS, reasons):
+                return found
+            waiting += [plan] * (len(reasons) > failures)
+            if waiting and remaining() < second_pass:
+                break
+        _unproved.clear()
+        for plan in chain(waiting, untried):
+            if found := _carried_out(plan, math.inf, reasons):
+                return found
     except NoProof as failure:
-        raise type(failure)(advice or str(failure)) from None
-    raise NoProof(advice or "no induction, telescope or termwise comparison that was tried gives it")
+        raise type(failure)([*reasons, str(failure)][0]) from None
+    raise NoProof([*reasons, "no induction, telescope or termwise comparison that was tried gives it"][0])
 
 
 def attempt(method: Callable[[], _Result]) -> _Result | None:

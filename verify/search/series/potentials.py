@@ -131,9 +131,11 @@ def _from_recurrences(summand: Term, index: Term, facts: Sequence[Theorem]) -> I
         # Or so that a contraction pays for the terms in the state.
         for degree in (1, 2):
             for state in (old, new):
-                cost, rate = _coefficient(summand, *[state] * degree), _coefficient(update, old) ** degree
-                if cost is not ZERO and normal(rate - 1) is not ZERO:
-                    yield cost * (ONE if state is old else rate) / (rate - 1) * new**degree
+                cost, factor = _coefficient(summand, *[state] * degree), _coefficient(update, old)
+                # An average with a new input contracts the square by the factor, and not by its square.
+                for rate in (factor**degree, factor)[:degree]:
+                    if cost is not ZERO and normal(rate - 1) is not ZERO:
+                        yield cost * (ONE if state is old else rate) / (rate - 1) * new**degree
 
 
 def _from_ends(summand: Term, index: Term) -> Iterator[Term]:

@@ -14,6 +14,7 @@ from verify.search.series.indices import in_range
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import new_index
 from verify.search.series.reduction import opaque_parts, reduced
+from verify.search.series.sampling import opened
 from verify.search.series.scalar import INEQUALITIES
 from verify.search.sum_facts import summand
 
@@ -88,9 +89,16 @@ def simplified(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
         yield from _cleared(goal, facts)
 
 
+def sides(goal: Term) -> list[Term]:
+    """The two lines that a bound on abs, max or min of a term with a sum in it stands for."""
+    lines = list(opened(goal))
+    return lines if len(lines) > 1 and goal.nesting else []
+
+
 def as_exponentials(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """With b^n = exp(n·log(b)) for each power of a base that is positive, and b^n = 0 where the base is 0."""
-    formulas = (goal, *(fact.conclusion for fact in facts))
+    formulas = [goal, *(fact.conclusion for fact in facts)]
+    formulas += [body_at(x, x.args[3]) for x in opaque_parts(goal) if x.op == "sum"]
     powers = dict.fromkeys(x for formula in formulas for x in opaque_parts(formula) if x.op == "ipow")
     equations = []
     for base, exponent in (power.args for power in powers):

@@ -97,7 +97,7 @@ class _Values:
         return np.asarray((np.all if every else np.any)(np.broadcast_arrays(every, *parts), axis=0))
 
 
-def _plain_parts(formula: Term) -> Iterator[Term]:
+def opened(formula: Term) -> Iterator[Term]:
     """A premise as a conjunction, with bounds on abs, min and max opened."""
     if formula.op in ("le", "lt", "ge", "gt"):
         small, large = formula.args if formula.op in ("le", "lt") else reversed(formula.args)
@@ -172,7 +172,7 @@ def plausible(premises: tuple[Term, ...], goal: Term) -> bool:
         premises, goal = tuple(substitute(x, values) for x in premises if x is not found[0]), substitute(goal, values)
     if normal(goal) is TRUE or any(normal(x) is FALSE for x in premises):
         return True
-    plain = [part for premise in premises for part in _plain_parts(premise)]
+    plain = [part for premise in premises for part in opened(premise)]
     goal = FALSE if normal(goal) is FALSE else goal
     point = _Values({})
     with np.errstate(all="ignore"):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from flint import fmpq
+
 from verify.kernel import rules
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Rejected, Theorem
@@ -13,10 +15,11 @@ from verify.search.ground import ground
 from verify.search.series.indices import about_indices, counters, difference, is_about_indices, lower_bounds, unguarded
 from verify.search.series.plans import Plan
 from verify.search.series.ranges import Method, at, at_value, inductively, new_index
-from verify.search.series.reduction import reduced, thoroughly
+from verify.search.series.reduction import is_opaque, reduced, thoroughly
 
 MAX_DELAY = 3
 _CHECKED_ONE_BY_ONE = 3
+_SHIFTS = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(-1, 2), fmpq(-1))
 
 
 def first_index(name: Term, facts: Sequence[Theorem]) -> Term | None:
@@ -67,10 +70,32 @@ def by_induction_from(goal: Term, facts: Sequence[Theorem], name: Term, start: T
     return from_start(goal, facts, name, start, late)
 
 
-def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+def plans(goal: Term, facts: Sequence[Theorem], method: Method = reduced) -> Iterator[Plan]:
     for name in counters(goal):
         for start in starts(goal, facts, name):
-            yield partial(by_induction_from, goal, facts, name, start, reduced)
+            yield partial(by_induction_from, goal, facts, name, start, method)
+
+
+def _moved(term: Term, name: Term, shift: fmpq) -> Term:
+    """With the counter shifted, except where it ends a sum, indexes a sequence or is an integer exponent."""
+    if term is name:
+        return name + shift
+    if name not in term.free or is_opaque(term):
+        return term
+    return make(term.op, *(_moved(arg, name, shift) for arg in term.args))
+
+
+def _by_stronger(goal: Term, facts: Sequence[Theorem], name: Term, start: Term, line: Term) -> Theorem:
+    weakened = rules.discharge(line, reduced(goal, [*facts, rules.assume(line)]))
+    return detach(weakened, by_induction_from(line, facts, name, start, reduced))
+
+
+def stronger_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
+    """Induction may carry a bound such as 1/sqrt(2n + 1), and not the weaker 1/sqrt(2n)."""
+    for name in counters(goal):
+        for line in dict.fromkeys(_moved(goal, name, shift) for shift in _SHIFTS):
+            if line is not goal:
+                yield partial(_by_stronger, goal, facts, name, starts(goal, facts, name)[-1], line)
 
 
 def later_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:

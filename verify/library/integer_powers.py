@@ -71,3 +71,22 @@ lemma(
     given=["x > 0"],
     title="An integer power as an exponential",
 )
+lemma(
+    "integer-power-size",
+    "-exp(n*log(-x)) <= x^n <= exp(n*log(-x))",
+    use("log", x="-x"),
+    have(
+        "forall(m: integer, implies(m >= 0, x^m == exp(m*log(-x)) or x^m == -exp(m*log(-x))))",
+        induction("m", "0", use("integer-power", n="m"), use("exp-sum", x="m*log(-x)", y="log(-x)")),
+        name="up",
+    ),
+    have(
+        "forall(m: integer, implies(m >= 0, x^(-m) == exp(-m*log(-x)) or x^(-m) == -exp(-m*log(-x))))",
+        induction("m", "0", use("integer-power", n="-m - 1"), use("exp-sum", x="(-m - 1)*log(-x)", y="log(-x)")),
+        name="down",
+    ),
+    use("up", m="n"),
+    use("down", m="-n"),
+    given=["x < 0"],
+    title="The size of a power of a negative number",
+)

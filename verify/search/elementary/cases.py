@@ -4,9 +4,10 @@ The goal is denied. Disjunctions, kinks and integer powers are split into cases,
 fixes are eliminated. What is left is a list of comparisons, one of which is shown to fail where the others hold.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import cache, lru_cache, partial, reduce
 
 from flint import ctx
 
@@ -16,10 +17,11 @@ from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import fresh
 from verify.language.terms import FALSE, INTEGER, ONE, REAL, ZERO, Term, eq, free_variables, make, subterms, variable
-from verify.search.budget import NoProof, remaining, tick, time_limit
+from verify.search.budget import NoProof, OutOfTime, remaining, tick, time_limit
 from verify.search.derived import detach, discharge_all, lemma, replaced
 from verify.search.elementary.bounds import bounds, moved, pinned
-from verify.search.elementary.region import Goal, Region, added, is_strict, signed, slack
+from verify.search.elementary.givens import plain_forms
+from verify.search.elementary.region import Goal, Region, added, complexity, is_strict, signed, slack
 from verify.search.elementary.samples import BITS, fraction
 from verify.search.elementary.shapes import exp, functions_in, is_transcendental, linear_in, log, rational
 from verify.search.elementary.signs import Signs
@@ -29,6 +31,8 @@ _SMOOTH = ("num", "pi", "add", "neg", "mul", "div", "exp", "log", "sqrt", "rpow"
 _KINKS = ("abs", "min", "max")
 _MAX_DISJUNCTIONS = 4
 _MAX_INTEGER_SPLITS = 8
+_TURN_SECONDS = 0.25
+_REMEMBERED = 32
 
 
 class _FailsAt(NoProof):
@@ -98,6 +102,8 @@ def _refute(facts: Sequence[Theorem], disjunctions: int = _MAX_DISJUNCTIONS) -> 
             return _by_options(before, fact, after, disjunctions)
         if inner.op == "le":
             literals.setdefault(formula, _tightened(fact))
+    if not literals:
+        raise NoProof("no comparison is left")
     return _refute_comparisons(_connected(list(literals.values())))
 
 
@@ -162,21 +168,29 @@ def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
 
     def negative(known: Theorem) -> Theorem:
         size = detach(lemma("integer-power-size", x=base, n=count), known)
-        return _abstracted([known, size, *literals], [power], _refute)
+        return _abstracted([known, size, *literals], [power], lambda formulas: _refute([*map(rules.assume, formulas)]))
+
+    def unless_excluded(case: Callable[[Theorem], Theorem]) -> Callable[[Theorem], Theorem]:
+        def refute(known: Theorem) -> Theorem:
+            with suppress(NoProof), time_limit(_TURN_SECONDS):
+                return _refute([*(fact for fact in literals if power not in _parts(slack(fact))), known])
+            return case(known)
+
+        return refute
 
     def not_positive(below: Theorem) -> Theorem:
-        with suppress(NoProof):
-            return ground(FALSE, [below, *(fact for fact in literals if power not in _parts(slack(fact)))])
-        return _either(base >= 0, lambda above: zero(below, above), negative)
+        return _either(base < 0, unless_excluded(negative), partial(zero, below))
 
-    return _either(base > 0, positive, not_positive)
+    return _either(base > 0, positive, unless_excluded(not_positive))
 
 
 def _linear(literals: Sequence[Theorem]) -> Theorem:
     return ground(FALSE, literals, closers=())
 
 
-def _abstracted(facts: Sequence[Theorem], atoms: Sequence[Term], refute: Callable[[list[Theorem]], Theorem]) -> Theorem:
+def _abstracted(
+    facts: Sequence[Theorem], atoms: Sequence[Term], refute: Callable[[tuple[Term, ...]], Theorem]
+) -> Theorem:
     """Refute the facts with real variables in place of some atoms, given outer ones first."""
     formulas, pairs = [normal(fact.conclusion) for fact in facts], []
     for atom in atoms:
@@ -184,7 +198,7 @@ def _abstracted(facts: Sequence[Theorem], atoms: Sequence[Term], refute: Callabl
         formulas = [replaced(formula, atom, name) for formula in formulas]
         pairs.append((name, atom))
     try:
-        clash = refute(list(map(rules.assume, formulas)))
+        clash = refute(tuple(formulas))
     except _FailsAt as failure:
         raise _FailsAt({atom: failure.floors[name] for name, atom in pairs if name in failure.floors}) from None
     return rules.logic(FALSE, [rules.instantiate(discharge_all(formulas, clash), pairs), *facts])
@@ -212,7 +226,8 @@ def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLI
         if part.op == "ipow" and _is_opaque(part):
             return _by_base(part, literals)
     try:
-        return _abstracted(literals, sorted(filter(_is_opaque, parts), key=lambda atom: -atom.depth), _over_reals)
+        opaque = sorted(filter(_is_opaque, parts), key=lambda atom: -atom.depth)
+        return _abstracted(literals, opaque, lambda formulas: _over_reals(formulas)())
     except _FailsAt as failure:
         floors = [(atom, floor) for atom, floor in failure.floors.items() if atom.sort == INTEGER]
         if not floors or not splits:
@@ -225,46 +240,62 @@ def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLI
     return _either(atom <= floor, case, case)
 
 
-def _size(fact: Theorem) -> tuple[int, int, int]:
-    term = slack(fact)
-    return (
-        sum(bool(each.free) for each in functions_in(term)),
-        max(map(len, polynomial(term)), default=0),
-        len(term.free),
-    )
-
-
-def region_of(literals: Sequence[Theorem], names: Sequence[Term], signs: Signs) -> Region:
-    return reduce(Region.knowing, sorted(literals, key=_size), Region.everywhere(signs, names))
-
-
 def _solved(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> Theorem | None:
     """`variable == value`, from an equation that is not linear in it."""
     for pair in _equations(literals):
         others = [fact for fact in literals[:-1] if fact not in pair]
         for name in sorted(free_variables(slack(pair[0])), key=lambda each: not linear_in(slack(pair[0]), each)):
-            found = [x for fact in pair for x in bounds(name, region_of([*others, fact], names, signs)).both]
+            found = [x for fact in pair for x in bounds(name, Region.of(signs, names, [*others, fact])).both]
             for low, high in ((x, y) for x in found for y in found if x.side > y.side and x.end is y.end):
                 return pinned(name, low, high)
     return None
 
 
-def _over_reals(literals: list[Theorem]) -> Theorem:
-    signs, names = Signs(), free_variables(*(fact.conclusion for fact in literals))
-    if equation := _solved(literals, names, signs):
-        return _refute([moved(equation, fact) for fact in literals])
-    curved = [fact for fact in literals[:-1] if _size(fact)[0] or not slack(fact).free]
-    targets = sorted([literals[-1], *curved], key=lambda fact: not functions_in(slack(fact)))
-    for place, target in enumerate(targets):
-        region = region_of([fact for fact in literals if fact is not target], names, signs)
-        witnesses = region.samples.meeting([(slack(target), True)])
-        if witnesses.size:
+def _plain(literals: Sequence[Theorem], names: Sequence[Term], signs: Signs) -> list[Theorem]:
+    region = Region.of(signs, names)
+    for fact in sorted(literals, key=complexity):
+        region = reduce(Region.knowing, plain_forms(fact, region), region)
+    return list({normal(fact.conclusion): fact for fact in region.facts}.values())
+
+
+def _denials(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> Iterator[tuple[Goal, Theorem]]:
+    """For the last literal, and then for each that has a function, the goal that it fails where the others hold."""
+    *givens, last = literals
+    curved = [fact for fact in givens if complexity(fact)[0] or not slack(fact).free]
+    for target in (last, *reversed(curved)):
+        others = [fact for fact in literals if fact is not target]
+        region = Region.of(signs, names, others if target is last else _plain(others, names, signs))
+        if (witnesses := region.samples.meeting([(slack(target), True)])).size:
             point = {x: fraction(witnesses.values(x)[0]) for x in names}
             raise _FailsAt({x: int(value.floor()) for x, value in point.items() if value.q > 1})
-        if region.samples.size:
-            with suppress(NoProof), time_limit(remaining() * (1 if place == len(targets) - 1 else 0.6)):
-                return added(signs.deepening(Goal(-slack(target), region, not is_strict(target))), target)
+        yield Goal(-slack(target), region, not is_strict(target)), target
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _over_reals(formulas: tuple[Term, ...]) -> Callable[[], Theorem]:
+    """A search for `false` from these assumptions. Called again after time ran out, it goes on where it stopped."""
+    literals, signs, names = list(map(rules.assume, formulas)), Signs(), free_variables(*formulas)
+    if not (equation := _solved(literals, names, signs)):
+        literals = [*_plain(literals[:-1], names, signs), literals[-1]]
+        equation = _solved(literals, names, signs)
+    if equation:
+        return partial(_refute, [moved(equation, fact) for fact in literals])
+    denials = sorted(_denials(literals, names, signs), key=lambda pair: not functions_in(pair[0].term))
+    return cache(partial(_in_turns, signs, denials))
+
+
+def _in_turns(signs: Signs, denials: Sequence[tuple[Goal, Theorem]]) -> Theorem:
+    """Any one of the goals will do, so they take turns of growing length."""
+    waiting = deque((goal, fact, _TURN_SECONDS / min(place + 1, 3)) for place, (goal, fact) in enumerate(denials))
+    while waiting:
+        goal, fact, seconds = waiting.popleft()
+        try:
+            with time_limit(seconds if waiting else remaining()):
+                return added(signs.deepening(goal), fact)
+        except NoProof as failure:
             tick()
+            if isinstance(failure, OutOfTime):
+                waiting.append((goal, fact, 2 * seconds))
     raise NoProof("no sign was found for it by calculus")
 
 

@@ -1,4 +1,4 @@
-"""A term as a polynomial in one atom: its coefficients about the atom's bounds, its discriminant, its conjugate."""
+"""A term as a polynomial in one atom: its coefficients about the atom's bounds, and its discriminant."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,22 +8,17 @@ from flint import fmpq
 
 from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
-from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
-from verify.language.terms import ONE, ZERO, Term, number, total
+from verify.language.terms import ONE, ZERO, Term, total
 from verify.search.budget import NoProof, tick
 from verify.search.derived import multiplied
 from verify.search.elementary.bounds import Bound, at, bounds
 from verify.search.elementary.region import Attempt, Goal, Region, added, cancelled, is_strict, slack
 from verify.search.elementary.samples import simplest_between
-from verify.search.elementary.shapes import coefficients, linear_in, outer_atoms, rational, root_of
+from verify.search.elementary.shapes import coefficients, linear_in, outer_atoms, parts_in, rational
 
 _MAX_DEGREE = 24
 _MAX_HALVINGS = 40
-
-
-def _parts(term: Term, atom: Term) -> list[Term]:
-    return list(map(as_term, coefficients(polynomial(term), atom)))
 
 
 def _about(parts: list[Term], bound: Bound) -> list[Term]:
@@ -93,7 +88,7 @@ def _bounds_of(atom: Term, region: Region) -> list[Bound]:
 
 
 def _expansions(goal: Goal, atom: Term) -> Iterator[Attempt]:
-    parts, region = _parts(goal.term, atom), goal.region
+    parts, region = parts_in(goal.term, atom), goal.region
     if not 1 < len(parts) <= _MAX_DEGREE or (atom.args and goal.term in (atom, normal(-atom))):
         return
 
@@ -133,7 +128,9 @@ def by_coefficients(goal: Goal) -> Iterator[Attempt]:
 def _is_shift(goal: Goal, atom: Term) -> bool:
     """Whether the term is a function's value plus a constant. Its bounds would be asked of the same goal."""
     return (
-        bool(atom.args) and all(not part.free for part in _parts(goal.term, atom)) and len(_parts(goal.term, atom)) == 2
+        bool(atom.args)
+        and all(not part.free for part in parts_in(goal.term, atom))
+        and len(parts_in(goal.term, atom)) == 2
     )
 
 
@@ -171,31 +168,7 @@ def _completed_square(goal: Goal, atom: Term, parts: list[Term]) -> Theorem:
 
 def by_discriminant(goal: Goal) -> Iterator[Attempt]:
     for atom in _atoms(goal):
-        if len(parts := _parts(goal.term, atom)) == 3:
+        if len(parts := parts_in(goal.term, atom)) == 3:
             c, b, a = parts
             if goal.region.plausible(a, True) and goal.region.plausible(4 * a * c - b * b, goal.strict):
                 yield partial(_completed_square, goal, atom, parts)
-
-
-def _squared(goal: Goal, larger: Term, smaller: Term) -> Theorem:
-    """larger - smaller, from the difference of their squares."""
-    region = goal.region
-    squares, first = goal.instead(larger**2 - smaller**2), region.prove(larger)
-    denial = rules.assume(goal.term <= 0 if goal.strict else goal.term < 0)
-    clash = rules.arithmetic([(ONE, ONE, [denial, denial]), (number(2), ONE, [denial, first]), (ONE, ONE, [squares])])
-    wanted = goal.term > 0 if goal.strict else goal.term >= 0
-    return rules.logic(wanted, [rules.discharge(denial.conclusion, clash)])
-
-
-def by_squaring(goal: Goal) -> Iterator[Attempt]:
-    """a + b·sqrt(u) has the sign of whichever summand has the greater square."""
-    region = goal.region
-    for atom in sorted(_atoms(goal), key=lambda each: -each.depth):
-        if (atom.op == "sqrt" or (root_of(atom) or (atom, 0))[1] == 2) and len(parts := _parts(goal.term, atom)) == 2:
-            plain, rooted = parts[0], parts[1] * atom
-            for larger, smaller in ((plain, -rooted), (rooted, -plain)):
-                if region.plausible(larger) and region.plausible(larger**2 - smaller**2, goal.strict):
-                    yield partial(_squared, goal, larger, smaller)
-                    break
-            else:
-                yield from (partial(goal.by_cases, x) for x in parts if region.samples.sign(x) is None)

@@ -20,13 +20,14 @@ from verify.search.elementary.bounds import Bound, at, bounds
 from verify.search.elementary.edges import off_edges
 from verify.search.elementary.forms import as_powers, coefficients_of_logs, divisors
 from verify.search.elementary.identities import equal, factored, simplified, value_of
-from verify.search.elementary.logarithms import undivided
 from verify.search.elementary.mean_value import Slope, Stretch, from_bound, renamed, rise, stretch
 from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, slack
 from verify.search.elementary.roots import roots
 from verify.search.elementary.shapes import functions_in
+from verify.search.elementary.sides import undivided
 
 _USUAL_POINTS = (ZERO, ONE, number(-1), number(fmpq(1, 2)), number(2))
+_MAX_TURNING_FORMS = 4
 
 
 class Form(NamedTuple):
@@ -133,28 +134,56 @@ def by_other_forms(goal: Goal) -> Iterator[Attempt]:
         yield from [attempt for form in forms(goal, name) for attempt in _monotone(form)][1:]
 
 
+def _from_lowest(form: Form, body: Term, point: Term) -> Theorem:
+    """The value at the point is shown once, and the term grows away from it on both sides."""
+    goal, name = form.goal, form.name
+    goal.instead(at(body, name, point))
+
+    def side(sign: int, region: Region) -> Theorem:
+        return form._replace(goal=goal._replace(region=region)).from_end(body, Bound(point, sign, region.facts[-1]))
+
+    return goal.by_cases(name - point, partial(side, 1), partial(side, -1))
+
+
+def _at_point(form: Form, point: Term) -> Attempt:
+    """A cut, which needs no further search if the term falls to the point and rises after it."""
+    goal, name = form.goal, form.name
+    is_lowest = goal.region.samples.nonnegative((name - point) * form.slope)
+    if is_lowest and (body := form.reaching(point)) is not None:
+        return partial(_from_lowest, form, body, point)
+    return partial(goal.by_cases, name - point)
+
+
 def by_turning_points(goal: Goal) -> Iterator[Attempt]:
-    """Cut where the derivative is 0, if that point has a closed form."""
+    """Cut where the derivative is 0, if that point has a closed form. The simplest comes first."""
     region = goal.region
     for name in variables(goal):
-        for form in list(forms(goal, name))[:3]:
-            if region.samples.sign(form.slope) is None:
-                points = roots(form.slope, name, region)
-                tight = [point for point in points if _is_tight(goal, name, point)]
-                plain = [point for point in points if len(goal.term.free) > 1 or point.op == "num"]
-                if cuts := list(_cuts(goal, name, tight + plain)):
-                    yield cuts[0]
-                    break
+        found = [
+            (form, point)
+            for form in list(forms(goal, name))[:_MAX_TURNING_FORMS]
+            if region.samples.sign(form.slope) is None
+            for point in roots(form.slope, name, region)
+            if region.samples.sign(name - point) is None
+            and (len(goal.term.free) > 1 or point.op == "num" or _is_tight(goal, name, point))
+        ]
+        if found:
+            yield _at_point(*min(found, key=lambda x: (not _is_tight(goal, name, x[1]), len(functions_in(x[1])))))
 
 
 def by_inner_points(goal: Goal) -> Iterator[Attempt]:
-    """Cut where a function's argument is 0 or 1, or at a point of symmetry, if equality holds there."""
+    """Cut where a function's argument is 0 or 1, at a bend of the derivative, or at a mirror image in one of those.
+
+    The term or its derivative must be 0 there.
+    """
     region = goal.region
     for name in variables(goal):
+        slope = normal(derivative(goal.term, name))
+        bend = derivative(normal(derivative(slope, name)), name)
         arguments = [x.args[0] - (x.op == "log") for x in functions_in(goal.term) if name in x.free]
-        points = [point for argument in arguments for point in roots(argument, name, region)]
-        points += [normal(2 * x - y) for x in points[:2] for y in _plain_points(goal, name)]
-        yield from _cuts(goal, name, [point for point in points if _is_tight(goal, name, point)])
+        points = [point for each in (*arguments, bend) for point in roots(each, name, region)]
+        points += [normal(2 * x - y) for x in points for y in _plain_points(goal, name)]
+        level = goal._replace(term=slope)
+        yield from _cuts(goal, name, [x for x in points if _is_tight(goal, name, x) or _is_tight(level, name, x)])
 
 
 def by_sign_of_log(goal: Goal) -> Iterator[Attempt]:

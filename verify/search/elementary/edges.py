@@ -12,6 +12,14 @@ from verify.search.elementary.region import Attempt, Goal, Region, is_strict, sl
 from verify.search.elementary.shapes import outer_atoms
 
 
+def by_widening(goal: Goal) -> Iterator[Attempt]:
+    """The facts about other variables are dropped if the goal does not need them, and else projected."""
+    wider = goal.region.about(goal.term)
+    if wider is not goal.region and wider.plausible(goal.term, goal.strict):
+        return iter([partial(goal.on, wider)])
+    return by_projection(goal)
+
+
 def by_projection(goal: Goal) -> Iterator[Attempt]:
     """A variable that only bounds those of the goal is eliminated."""
     ties = [slack(fact) for fact in goal.region.facts if slack(fact).free & goal.term.free]

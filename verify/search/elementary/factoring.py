@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import prod
 
 from verify.kernel import rules
 from verify.kernel.normal import normal
@@ -9,7 +10,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, ZERO, Term, number
 from verify.search.budget import NoProof
 from verify.search.elementary.identities import Factored, factored, value_of
-from verify.search.elementary.region import Attempt, Goal, restated
+from verify.search.elementary.region import Attempt, Goal, Reduction, restated, slack
 
 
 def is_irreducible(goal: Goal) -> bool:
@@ -18,11 +19,13 @@ def is_irreducible(goal: Goal) -> bool:
     return list(powers.values()) == [1] and normal(value_of(equation)) is goal.term
 
 
-def _multiplied(goal: Goal, form: Factored, signs: dict[Term, int]) -> Theorem:
+def _multiplied(goal: Goal, form: Factored, signs: dict[Term, int], *shown: Theorem) -> Theorem:
     root, facts, scale = ONE, [], form.scale
     for factor, count in form.powers.items():
         if factor in signs:
-            facts += [goal.instead(signs[factor] * factor)] * count
+            signed_factor = normal(signs[factor] * factor)
+            fact = next((each for each in shown if slack(each) is signed_factor), None)
+            facts += [fact or goal.instead(signed_factor)] * count
             scale *= signs[factor] ** count
         else:
             root = root * factor ** (count // 2)
@@ -40,3 +43,14 @@ def by_factors(goal: Goal) -> Iterator[Attempt]:
         yield from (partial(goal.by_cases, factor) for factor in mixed[:2])
     else:
         yield partial(_multiplied, goal, form, {factor: sign or 1 for factor, sign in signs.items()})
+
+
+def main_factor(goal: Goal) -> Iterator[Reduction]:
+    """The one factor that decides the sign, where the others keep clear of 0."""
+    region, form = goal.region, factored(goal.term, goal.region)
+    signs = {factor: region.samples.sign(factor) or 0 for factor in form.powers}
+    unclear = [factor for factor, sign in signs.items() if not region.plausible(sign * factor, True)]
+    if len(unclear) == 1 and form.powers[main := unclear[0]] == 1 and not is_irreducible(goal):
+        others = prod(signs[factor] ** count for factor, count in form.powers.items() if factor is not main)
+        signs[main] = others if form.scale > 0 else -others
+        yield Reduction(signs[main] * main, partial(_multiplied, goal, form, signs))

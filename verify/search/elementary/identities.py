@@ -250,10 +250,10 @@ def _step(atom: Term, region: Region) -> Theorem | None:
 
 def _expanded(atom: Term, region: Region) -> Theorem | None:
     def compute() -> Theorem | None:
-        step = region.inherited(("step", atom)) or _step(atom, region)
-        if step is None:
-            return None
-        region.theorems["step", atom] = step
+        if (step := region.recalled(atom)) is None:
+            if (step := _step(atom, region)) is None:
+                return None
+            region.remember(atom, step)
         return _chained(step, simplified(value_of(step), region))
 
     return region.once(("expanded", atom), compute)

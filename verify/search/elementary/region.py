@@ -2,29 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, reduce
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from verify.kernel import rules
-from verify.kernel.normal import normal
+from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import fresh
-from verify.language.terms import ONE, Operand, Term, lift, number, variable
+from verify.language.terms import ONE, Operand, Term, free_variables, lift, number, variable
 from verify.search.budget import NoProof
 from verify.search.derived import multiplied
 from verify.search.elementary.samples import Condition, Samples
+from verify.search.elementary.shapes import functions_in
 
 Value = TypeVar("Value")
 
 
+@cache
+def _sign_condition(comparison: Term) -> Condition:
+    term, relation = rules.slack(comparison)
+    return normal(term), relation == "gt"
+
+
 def slack(fact: Theorem) -> Term:
-    return normal(rules.slack(fact.conclusion)[0])
+    return _sign_condition(fact.conclusion)[0]
 
 
 def is_strict(fact: Theorem) -> bool:
-    return rules.slack(fact.conclusion)[1] == "gt"
+    return _sign_condition(fact.conclusion)[1]
+
+
+def complexity(fact: Theorem) -> tuple[int, int, int]:
+    """The number of functions of variables, the degree, and the number of variables."""
+    term = slack(fact)
+    functions = sum(bool(each.free) for each in functions_in(term))
+    return functions, max(map(len, polynomial(term)), default=0), len(term.free)
 
 
 def signed(term: Term, strict: bool) -> Term:
@@ -49,6 +64,13 @@ def cancelled(term: Term, product: Theorem, factor: Theorem) -> Theorem:
     return rules.logic(signed(term, is_strict(product)), [rules.discharge(denial.conclusion, clash)])
 
 
+class Reduction(NamedTuple):
+    """A simpler term, and the way from its sign to a goal's."""
+
+    term: Term
+    restore: Callable[[Theorem], Theorem]
+
+
 class Goal(NamedTuple):
     """term >= 0 on the region, or > 0."""
 
@@ -58,6 +80,9 @@ class Goal(NamedTuple):
 
     def instead(self, term: Term) -> Theorem:
         return self.region.prove(term, self.strict)
+
+    def through(self, reduction: Reduction) -> Attempt:
+        return lambda: reduction.restore(self.instead(reduction.term))
 
     def on(self, region: Region) -> Theorem:
         return region.prove(self.term, self.strict)
@@ -78,6 +103,8 @@ Method = Callable[[Goal], Iterator[Attempt]]  # the ways to reduce a goal that t
 
 class Prover(Protocol):
     random: Random
+    theorems: defaultdict[object, list[Theorem]]
+    spaces: dict[frozenset[Term], Region]
 
     def prove(self, goal: Goal) -> Theorem: ...
 
@@ -85,21 +112,25 @@ class Prover(Protocol):
 
 
 class Region:
-    """What is proved on a region holds on those made from it, since they are used under its assumptions."""
+    """A region is used under its own assumptions and its parent's, so it may use any theorem that needs no others."""
 
     def __init__(self, prover: Prover, facts: Sequence[Theorem], draw: Callable[[], Samples], parent: Region | None):
         self.prover, self.facts, self._draw, self.parent = prover, list(facts), draw, parent
         self._results: dict[object, Any] = {}
-        self.theorems: dict[object, Theorem] = {}
-        self.names: frozenset[Term] = frozenset().union(
-            parent.names if parent else (), *(fact.conclusion.free for fact in facts)
+        self.hypotheses: frozenset[Term] = frozenset().union(
+            parent.hypotheses if parent else (), *(fact.hypotheses for fact in facts)
         )
+        formulas = [*self.hypotheses, *(fact.conclusion for fact in facts)]
+        self.names: frozenset[Term] = frozenset().union(parent.names if parent else (), *(x.free for x in formulas))
 
     @staticmethod
-    def everywhere(prover: Prover, names: Sequence[Term]) -> Region:
-        region = Region(prover, [], lambda: Samples.anywhere(names, prover.random), None)
-        region.names = frozenset(names)
-        return region
+    def of(prover: Prover, names: Iterable[Term], facts: Iterable[Theorem] = ()) -> Region:
+        """The same names and facts give the same object, with all that it has worked out."""
+        key = frozenset(names)
+        if key not in prover.spaces:
+            space = Region(prover, [], lambda: Samples.anywhere(free_variables(*key), prover.random), None)
+            prover.spaces[key], space.names = space, key
+        return reduce(Region.knowing, sorted(facts, key=complexity), prover.spaces[key])
 
     @cached_property
     def samples(self) -> Samples:
@@ -115,17 +146,26 @@ class Region:
         result: Value = self._results[key]
         return result
 
-    def inherited(self, key: object) -> Theorem | None:
-        return self.theorems.get(key) or (self.parent.inherited(key) if self.parent else None)
+    def recalled(self, key: object) -> Theorem | None:
+        return next((each for each in self.prover.theorems[key] if each.hypotheses <= self.hypotheses), None)
+
+    def remember(self, key: object, theorem: Theorem) -> None:
+        self.prover.theorems[key].append(theorem)
 
     def knowing(self, fact: Theorem) -> Region:
         def draw() -> Samples:
             return self.samples.narrowed((slack(fact), is_strict(fact)), self.conditions, self.prover.random)
 
-        return Region(self.prover, [*self.facts, fact], draw, self)
+        key = normal(fact.conclusion), fact.hypotheses
+        return self.once(key, lambda: Region(self.prover, [*self.facts, fact], draw, self))
+
+    def about(self, term: Term, *, curved: bool = True) -> Region:
+        """The wider region of the facts that have only the term's variables; without `curved`, and no function."""
+        facts = [x for x in self.facts if slack(x).free <= term.free and (curved or not complexity(x)[0])]
+        return self if len(facts) == len(self.facts) else Region.of(self.prover, term.free, facts)
 
     def assuming(self, comparison: Term) -> Region:
-        return self.once(normal(comparison), lambda: self.knowing(rules.assume(comparison)))
+        return self.knowing(rules.assume(comparison))
 
     def varying(self, name: Term, facts: Sequence[Theorem]) -> Region:
         """With other facts, where only what is said about one variable is new."""
@@ -145,6 +185,13 @@ class Region:
     def aside(self, term: Term, strict: bool = False) -> Theorem | None:
         """The same with little effort, for side conditions."""
         return self.prover.aside(Goal(term, self, strict))
+
+    def emptiness(self) -> Theorem:
+        """`false`, for a region with no samples: its last fact fails wherever the others hold."""
+        if self.parent is None or not self.facts or self.parent.facts != self.facts[:-1]:
+            raise NoProof("no point of a region was found")
+        last = self.facts[-1]
+        return added(self.parent.prove(-slack(last), not is_strict(last)), last)
 
     def nonzero(self, term: Term) -> Theorem | None:
         """`term > 0` or `-term > 0`."""

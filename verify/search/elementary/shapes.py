@@ -6,7 +6,7 @@ from functools import cache
 from flint import fmpq
 
 from verify.kernel.normal import polynomial
-from verify.kernel.polynomials import Monomial, Polynomial, constant_value
+from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_value
 from verify.language.terms import Term, make, subterms
 
 TRANSCENDENTAL = ("exp", "log", "rpow")
@@ -38,6 +38,11 @@ def coefficients(p: Polynomial, atom: Term) -> list[Polynomial]:
     for monomial, value in p.items():
         found[monomial.count(atom)][tuple(each for each in monomial if each is not atom)] = value
     return found
+
+
+def parts_in(term: Term, atom: Term) -> list[Term]:
+    """The same for a term."""
+    return list(map(as_term, coefficients(polynomial(term), atom)))
 
 
 def grouped(p: Polynomial, chosen: Callable[[Term], bool]) -> dict[Monomial, Polynomial]:

@@ -37,28 +37,21 @@ def _changed(region: Region, change: Change) -> tuple[Theorem, Region]:
     """The assumption `old == value and what is known of new`, and the region in the new variable."""
     old, new, meaning, value = change
     samples = region.samples
-    known = []
-    for end in (
-        ZERO,
-        *(
-            at(meaning, old, x.end)
-            for x in bounds(old, region).both
-            if samples.finite(substitute(meaning, {old: x.end}))
-        ),
-    ):
-        end = value_of(simplified(end, region))
+    ends = [x.end for x in bounds(old, region).both]
+    images = [
+        value_of(simplified(at(meaning, old, x), region)) for x in ends if samples.finite(substitute(meaning, {old: x}))
+    ]
+    known = {}
+    for end in dict.fromkeys([ZERO, *images]):
         if side := samples.sign(meaning - end):
             gap = side * (meaning - end)
             if fact := region.aside(gap, True) or region.aside(gap):
-                known.append((signed(side * (new - end), is_strict(fact)), fact))
-    premise = rules.assume(make("and", eq(old, value), *(formula for formula, _ in known)))
+                known[end] = signed(side * (new - end), is_strict(fact))
+    premise = rules.assume(make("and", eq(old, value), *known.values()))
     equation = rules.logic(eq(old, value), [premise])
-    facts = [rules.logic(formula, [premise]) for formula, _ in known]
-    facts += [
-        moved(equation, x)
-        for x in region.facts
-        if old not in slack(x).free or len(slack(x).free) > 1 or len(meaning.free) > 1
-    ]
+    facts = [rules.logic(formula, [premise]) for formula in known.values()]
+    are_bounds_kept = len(meaning.free) == 1 and bounds(old, region).complete and all(x in known for x in images)
+    facts += [moved(equation, x) for x in region.facts if not (are_bounds_kept and slack(x).free == {old})]
     drawn = samples.with_column(new, samples.values(meaning))
     changed = Region(
         region.prover, facts, lambda: drawn.joined(drawn.redrawn(new, changed.conditions, region.prover.random)), region

@@ -10,7 +10,7 @@ from verify.kernel.theorem import Rejected
 from verify.kernel.verdict import Accepted, judge
 from verify.search.budget import NoProof
 
-TOPICS = ("algebra", "elementary", "sums", "integer_powers", "norms", "noise")
+TOPICS = ("algebra", "elementary", "sums", "integer_powers", "means", "series", "norms", "noise")
 CERTIFICATES = Path(__file__).with_name("certificates")
 
 # While certificates are being made, the lemmas that have none yet. Withholding them keeps proofs from going in circles.

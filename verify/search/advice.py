@@ -10,9 +10,9 @@ from verify.kernel.intervals import Enclosure, Undecided
 from verify.language.statement import Statement, Vocabulary, Witness
 from verify.language.substitution import substitute
 from verify.language.terms import COMPARISONS, INTEGER, Term, subterms
-from verify.search.finder import Finder
 from verify.search.points.evaluation import is_evaluable
 from verify.search.script import LineFailed
+from verify.search.witnesses.finder import Finder
 
 MAX_ENTRIES_SHOWN = 6
 MAX_LINE_SECONDS = 0.5
@@ -70,6 +70,11 @@ def about_points(finder: Finder) -> Iterator[str]:
         yield (
             f"the {finder.words} suggests {values_in_words(finder.unconfirmed[0])}, "
             "where evaluation could not settle every comparison"
+        )
+    elif finder.hunt.inexact:
+        yield (
+            f"it is probably false: it fails near {values_in_words(finder.hunt.inexact)}, but the exact values are "
+            "too long to write; with <= or >= in place of == in the recurrence, rounded ones may do"
         )
     elif finder.verdict == "refuted" and finder.hunt.rounds:
         yield "no counterexample was found, so it is probably true"

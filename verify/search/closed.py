@@ -6,7 +6,7 @@ from functools import cache
 from flint import fmpq
 
 from verify.kernel import rules
-from verify.kernel.intervals import Enclosure, Undecided
+from verify.kernel.intervals import Enclosure, Interval, Undecided
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.terms import Term, number
 from verify.search.budget import overall_remaining
@@ -36,6 +36,13 @@ def evaluation_seconds(term: Term, outer_length: float = 1) -> float:
     with suppress(Undecided):
         length = max(1.0, float(min(Enclosure({}, 64).value(term.args[3] - term.args[2])[1], _LONGEST)))
     return length * (_SECONDS_PER_OP + evaluation_seconds(term.args[1], length))
+
+
+def enclosure(closed: Term) -> Interval | None:
+    """Bounds on a value, if it has them and they are quick to compute."""
+    with suppress(Undecided):
+        return Enclosure({}, PRECISIONS[0]).value(closed) if evaluation_seconds(closed) < GRACE_SECONDS else None
+    return None
 
 
 @cache

@@ -20,12 +20,12 @@ from verify.language.statement import Witness
 from verify.language.terms import TRUE, Term
 from verify.search import advice
 from verify.search.budget import NoProof, remaining, time_limit
-from verify.search.examples import suggestions
-from verify.search.finder import Finder, prove_closed
 from verify.search.portfolio import by_any_method, contained, note, noting
 from verify.search.prove import introduce
 from verify.search.script import LineFailed, prove_at_witness, prove_claim
 from verify.search.vacuity import prove_vacuous
+from verify.search.witnesses.examples import suggestions
+from verify.search.witnesses.finder import Finder, prove_closed
 
 GLANCE_SECONDS = 0.03  # for the first look for a point
 QUICK_SECONDS = 0.5  # for the first try at a proof, and the second look for a point
@@ -198,7 +198,7 @@ class _Decision:
         return None
 
     def from_model(self, finder: Finder, seconds: float) -> Evidence | None:
-        from verify.search.solver import can_be_false
+        from verify.search.witnesses.opinion import can_be_false
 
         if not finder.applies:
             return None
@@ -209,7 +209,7 @@ class _Decision:
         return None
 
     def by_solver(self) -> Evidence | None:
-        from verify.search.solver import can_be_false
+        from verify.search.witnesses.opinion import can_be_false
 
         note("z3")
         opinion = can_be_false(obligation(self.statement, "proved"), min(self.solver_seconds, remaining()))

@@ -1,15 +1,17 @@
 """Small combinations of kernel rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from verify.kernel import rules
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.normal import normal, polynomial
-from verify.kernel.polynomials import Polynomial
+from verify.kernel.polynomials import Polynomial, constant_value
 from verify.kernel.theorem import Theorem
-from verify.language.substitution import fresh
-from verify.language.terms import ONE, Operand, Term, implies, lift, make, variable
+from verify.language.substitution import fresh, substitute
+from verify.language.terms import ONE, Operand, Term, implies, lift, make, subterms, variable
+
+Method = Callable[[Term, Sequence[Theorem]], Theorem]  # proves a goal from facts, or raises `NoProof`
 
 
 @cache
@@ -51,6 +53,13 @@ def discharge_all(formulas: Sequence[Term], theorem: Theorem) -> Theorem:
     for formula in formulas:
         theorem = rules.discharge(formula, theorem)
     return rules.logic(goal, [theorem])
+
+
+def induct(name: Term, start: Term, formula: Term, base: Theorem, step: Theorem) -> Theorem:
+    """implies(name >= start, formula), from theorems that give the base case and the step by logic alone."""
+    first, following = (substitute(formula, {name: value}) for value in (start, name + 1))
+    carried = make("implies", make("and", name >= start, formula), following)
+    return rules.induct(name, start, formula, rules.logic(first, [base]), rules.logic(carried, [step]))
 
 
 def conjuncts(theorem: Theorem) -> list[Theorem]:
@@ -103,6 +112,17 @@ def congruence(before: Term, after: Term, equations: Sequence[Theorem | None]) -
 
 def same(left: Term, right: Term) -> bool:
     return normal(left) is normal(right)
+
+
+def difference(left: Term, right: Term) -> int | None:
+    """Of two integer terms, if it is a number."""
+    value = constant_value(polynomial(left - right))
+    return None if value is None else int(value.p)
+
+
+@cache
+def ops_in(term: Term) -> frozenset[str]:
+    return frozenset(part.op for part in subterms(term))
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

@@ -14,7 +14,22 @@ from verify.kernel.normal import negation, normal, polynomial
 from verify.kernel.polynomials import Polynomial, as_term, primitive
 from verify.kernel.propositional import gates
 from verify.kernel.theorem import Theorem
-from verify.language.terms import BINDERS, FALSE, INTEGER, ONE, TRUE, VECTOR, ZERO, Term, eq, number
+from verify.language.terms import (
+    BINDERS,
+    FALSE,
+    FORMULA,
+    INTEGER,
+    ONE,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Term,
+    conjunction,
+    eq,
+    make,
+    number,
+    variable,
+)
 from verify.search.atoms import atoms, defining_facts
 from verify.search.budget import NoProof, tick
 from verify.search.derived import congruence, detach, lemma, slack_polynomial
@@ -276,3 +291,11 @@ def ground(goal: Term, facts: Sequence[Theorem], *, closers: Sequence[Closer] = 
     search = _Search(closers)
     clash = search.refute({TRUE: ()}, [*facts, rules.assume(denial)], 0)
     return rules.logic(goal, [rules.discharge(denial, clash)])
+
+
+def from_cases(goal: Term, cases: Sequence[Theorem], facts: Sequence[Theorem]) -> Theorem:
+    """From theorems implies(case, goal), where linear arithmetic shows from the facts that some case holds."""
+    # The goal stands in as a proposition, so that the case split sees nothing of it.
+    line = variable("?goal", FORMULA)
+    covered = make("implies", conjunction(make("implies", x.conclusion.args[0], line) for x in cases), line)
+    return detach(rules.instantiate(ground(covered, facts, closers=()), [(line, goal)]), *cases)

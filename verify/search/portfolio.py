@@ -6,14 +6,14 @@ A method's module is imported when a goal first needs it, so a simple claim load
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from pkgutil import resolve_name
 
 from verify.kernel.theorem import Theorem
 from verify.language.statement import StatementError
-from verify.language.terms import Term, TooLarge, conjunction, subterms
+from verify.language.terms import Term, TooLarge, conjunction
 from verify.search import series
 from verify.search.budget import NoProof, remaining, tick, time_limit
+from verify.search.derived import ops_in
 from verify.search.points.hunt import is_clearly_satisfiable
 
 FIRST_TRY_SECONDS = 0.15
@@ -39,7 +39,7 @@ PORTFOLIO = (
         suits=series.applies,
         patient=True,
     ),
-    Approach("comparison under the expectation", "lifting:by_bodies", needs=("Eexp", "Elap")),
+    Approach("comparison under the expectation", "quantifiers.lifting:by_bodies", needs=("Eexp", "Elap")),
     Approach("derivatives and enclosures", "elementary.cases:by_calculus", ("exp", "log", "rpow", "ipow", "pi"), 4),
     Approach("sums of squares, subdivision and integer splits", "prove:by_hard_algebra"),
 )
@@ -77,11 +77,6 @@ def contained(words: str) -> Iterator[None]:
         raise NoProof("a method failed") from None
 
 
-@cache
-def _ops(formula: Term) -> frozenset[str]:
-    return frozenset(part.op for part in subterms(formula))
-
-
 def _is_false(goal: Term, facts: Sequence[Theorem]) -> bool:
     """A fact with no hypotheses holds everywhere, so it cannot rule a point out."""
     denial = conjunction([*(fact.conclusion for fact in facts if fact.hypotheses), ~goal])
@@ -92,7 +87,7 @@ def _is_false(goal: Term, facts: Sequence[Theorem]) -> bool:
 
 def by_any_method(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """Each method that suits has a short try. Those that it cut short then divide the rest of the time."""
-    ops = _ops(goal).union(*(_ops(fact.conclusion) for fact in facts))
+    ops = ops_in(goal).union(*(ops_in(fact.conclusion) for fact in facts))
     waiting = [x for x in PORTFOLIO if (not x.needs or not ops.isdisjoint(x.needs)) and x.suits(goal, facts)]
     failure = NoProof("no method applies")
     for first_try in (True, False):

@@ -8,20 +8,18 @@ from verify.kernel.normal import instance, normal, polynomial
 from verify.kernel.polynomials import constant_value
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
-from verify.language.terms import FALSE, FORMULA, TRUE, Term, conjunction, eq, make, number, variable
+from verify.language.terms import FALSE, TRUE, Term, eq, number
 from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.closed import evaluated
-from verify.search.derived import assumptions, detach, unused_variable
-from verify.search.ground import THOROUGH, ground
-from verify.search.instances import with_instances
+from verify.search.derived import Method, assumptions, detach, unused_variable
+from verify.search.ground import THOROUGH, from_cases, ground
 from verify.search.points.cases import inward
 from verify.search.points.hunt import failing_index
 from verify.search.portfolio import by_any_method
-from verify.search.tameness import prove_tame
+from verify.search.quantifiers.instances import with_instances
+from verify.search.quantifiers.tameness import prove_tame
 
 MAX_ENUMERATED = 32
-
-Method = Callable[[Term, Sequence[Theorem]], Theorem]
 
 
 def already_known(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -79,19 +77,16 @@ def _by_enumeration(goal: Term, facts: Sequence[Theorem], method: Method) -> The
     if lo is None or hi is None or hi - lo >= MAX_ENUMERATED:
         return None
 
-    def by_cases(wanted: Term, name: Term) -> Theorem:
+    def one_by_one(wanted: Term, name: Term) -> Theorem:
         cases = []
         for value in map(number, range(int(lo.p), int(hi.p) + 1)):
             here = rules.assume(eq(value, name))
             moved = detach(rules.rewrite(here, name, wanted.args[1]), introduce(body_at(goal, value), facts, method))
             cases.append(rules.discharge(here.conclusion, moved))
-        # The body stands in as a proposition, so that the case split sees nothing of it.
-        body = variable("?body", FORMULA)
-        premises = conjunction(make("implies", case.conclusion.args[0], body) for case in cases)
-        covered = ground(make("implies", premises, make("implies", wanted.args[0], body)), [])
-        return rules.logic(wanted, [rules.instantiate(covered, [(body, wanted.args[1])]), *cases])
+        inside, body = wanted.args
+        return rules.discharge(inside, from_cases(body, cases, assumptions([inside])))
 
-    return for_arbitrary(goal, facts, by_cases)
+    return for_arbitrary(goal, facts, one_by_one)
 
 
 def by_arithmetic(goal: Term, facts: Sequence[Theorem]) -> Theorem:

@@ -18,12 +18,12 @@ from verify.kernel.theorem import Theorem
 from verify.language.statement import StatementError, Vocabulary, reading
 from verify.language.substitution import substitute
 from verify.language.terms import COMPARISONS, FORMULA, INTEGER, VALUE_SORTS, Term, fits, make, subterms
-from verify.search import lifting
 from verify.search.budget import NoProof
 from verify.search.derived import assumptions, conjuncts, detach, discharge_all, replaced
-from verify.search.induction import by_induction
-from verify.search.matching import Schema, closed, is_quantified, placeholder, schemas
 from verify.search.prove import already_known, for_arbitrary, prove, under_premise
+from verify.search.quantifiers import lifting
+from verify.search.quantifiers.induction import by_induction
+from verify.search.quantifiers.matching import Schema, closed, is_quantified, placeholder, schemas
 from verify.steps import Step, as_steps
 
 CONTINUATION = re.compile(r"\s*[<>=≤≥⩽⩾]")

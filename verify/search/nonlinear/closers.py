@@ -7,13 +7,14 @@ from itertools import islice
 
 from flint import fmpq
 
-from verify.kernel import intervals, rules
+from verify.kernel import rules
 from verify.kernel.normal import negation
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.terms import INTEGER, Term, TooLarge, number
-from verify.search import products
 from verify.search.budget import OutOfTime, remaining, tick, time_limit
+from verify.search.closed import enclosure
 from verify.search.derived import slack_polynomial
+from verify.search.nonlinear import products
 from verify.search.nonlinear.facts import Fact, Ring, Summand
 from verify.search.nonlinear.solver import Satisfiable, Solver, Stuck
 from verify.search.nonlinear.system import Clash, System, Undecided
@@ -27,9 +28,11 @@ _LONGEST_ATTEMPT = 20.0  # seconds, where no time limit is set
 
 
 @cache
-def _enclosure(constant: Term) -> tuple[Theorem, ...]:
-    with suppress(intervals.Undecided, Rejected):
-        lo, hi = intervals.Enclosure({}, 64).value(constant)
+def _bounds(constant: Term) -> tuple[Theorem, ...]:
+    if (bounds := enclosure(constant)) is None:
+        return ()
+    with suppress(Rejected):
+        lo, hi = bounds
         step = fmpq(10) ** (len(str(abs(hi.p))) - len(str(hi.q)) - _DIGITS)
         below, above = number((lo / step).floor() * step), number((hi / step).ceil() * step)
         return rules.enclose(constant >= below), rules.enclose(constant <= above)
@@ -61,7 +64,7 @@ def _binding(literals: Sequence[Theorem]) -> Sequence[Theorem]:
 def _problem(literals: Sequence[Theorem]) -> tuple[Ring, list[Fact]]:
     ring, facts = Ring.reading(_binding(literals))
     constants = [term for term in ring.terms if not term.free and term.op not in ("num", "div")]
-    return ring, facts + [ring.given(bound) for term in constants for bound in _enclosure(term)]
+    return ring, facts + [ring.given(bound) for term in constants for bound in _bounds(term)]
 
 
 def _run(solver: Solver, ring: Ring, facts: list[Fact]) -> Theorem | None:

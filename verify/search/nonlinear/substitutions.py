@@ -12,8 +12,8 @@ from verify.language.terms import ONE, total
 from verify.search.derived import detach, lemma
 from verify.search.nonlinear.elimination import Led, remainder
 from verify.search.nonlinear.facts import Fact, Ring, Summand
+from verify.search.nonlinear.radicals import root_of
 from verify.search.nonlinear.system import System
-from verify.search.roots import root_of
 
 Problem = tuple[Ring, list[Fact]]
 _MAX_ROOT = 12

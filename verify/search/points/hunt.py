@@ -1,7 +1,6 @@
 """Rounds of sampling and local search, each with its own order of unknowns, scale and horizon."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -17,7 +16,7 @@ from verify.search.points.evaluation import Evaluator, is_evaluable
 from verify.search.points.genes import Gene, Style
 from verify.search.points.plan import make_plan
 from verify.search.points.rounding import exact_values, simplest, snapped
-from verify.search.points.simple_numbers import complexity, written
+from verify.search.points.simple_numbers import complexity, decimals, written
 from verify.search.points.space import INFEASIBLE, NEAR, Genome, Key, Point, Space
 
 BASE_BITS, MAX_BITS = 320, 4096
@@ -143,6 +142,7 @@ class Hunt:
         self.chases = [_Chase(case, seed, aimed=aimed) for case in readable]
         self.applies = bool(self.chases) and all(map(is_evaluable, variables))
         self.rounds = 0
+        self.inexact: Witness | None = None  # rounded, from a hit whose exact values are too long to write
 
     def next_point(self) -> Point:
         number, place = divmod(self.rounds, len(self.chases))
@@ -158,9 +158,16 @@ class Hunt:
         return next(map(self._witness, hits), None)
 
     def _witness(self, point: Point) -> Witness | None:
-        with ctx.workprec(point.space.evaluator.bits), suppress(TermError):
-            return as_witness(exact_values(simplest(point)), self.variables) if point.is_hit else None
-        return None
+        if not point.is_hit:
+            return None
+        with ctx.workprec(point.space.evaluator.bits):
+            try:
+                point = simplest(point)
+                return as_witness(exact_values(point), self.variables)
+            except TermError:
+                if not point.on_tie:
+                    self.inexact = as_witness({k: decimals(x, 6)[0] for k, x in point.values.items()}, self.variables)
+                return None
 
 
 def is_clearly_satisfiable(formula: Term, rounds: int) -> bool:

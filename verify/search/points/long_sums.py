@@ -41,6 +41,8 @@ def estimated_sum(term: Callable[[int], arb], indices: range) -> arb | None:
         if step > 1 and error > 1:
             step //= 2
             continue
+        if step > 1 and abs(fine - rough) > TOLERANCE * abs(fine):  # a rough panel, passed for being small
+            total += (fine - rough) * arb(0, 1)
         total, size, start = total + fine, size + abs(fine), start + ORDER * step
         step *= 1 if error > 0.05 else 2
     return total + sum(map(at, range(start, last))) + size * arb(0, ERROR)

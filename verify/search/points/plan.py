@@ -8,7 +8,6 @@ from functools import cache
 from random import Random
 
 from verify.kernel.normal import polynomial
-from verify.kernel.polynomials import constant_value
 from verify.language.substitution import body_at, substitute
 from verify.language.terms import (
     BINDERS,
@@ -24,7 +23,7 @@ from verify.language.terms import (
     subterms,
     variable,
 )
-from verify.search.derived import replaced
+from verify.search.derived import difference, ops_in, replaced
 from verify.search.points.cases import Case
 from verify.search.points.roots import roots, turning_points
 
@@ -53,11 +52,6 @@ def _edges(condition: Term, name: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(root for part in parts for root in roots(part, name)))
 
 
-@cache
-def _ops(term: Term) -> frozenset[str]:
-    return frozenset(part.op for part in subterms(term))
-
-
 def make_plan(givens: Case, target: Term | None, rng: Random, *, thorough: bool) -> Plan:
     """The target is met by search, and not by rule. Only a thorough plan looks for its turning points."""
     everything = givens if target is None else (*givens, target)
@@ -65,15 +59,15 @@ def make_plan(givens: Case, target: Term | None, rng: Random, *, thorough: bool)
     ends = [end for part in subterms(*everything) if part.op in BINDERS for end in part.args[2:]]
     horizons = [name for name in free_variables(*ends) if name in names]
     plan = Plan([], {name: [] for name in names}, horizons)
-    scalar = [each for each in givens if "apply" not in _ops(each)]
+    scalar = [each for each in givens if "apply" not in ops_in(each)]
     _order_scalars(plan, scalar, [name for name in names if name.sort != SEQUENCE], rng)
     ranks = {name: rng.random() for name in names}
     for condition in givens:
-        if "apply" in _ops(condition) and (found := _entry_rule(condition, ranks)):
+        if "apply" in ops_in(condition) and (found := _entry_rule(condition, ranks)):
             plan.rules[found[0]].append(found[1])
-    if target is not None and "apply" not in _ops(target):
+    if target is not None and "apply" not in ops_in(target):
         for place, name in enumerate(plan.scalars):
-            marks = [*(_edges(target, name) if thorough else ()), *(turning_points(target, name) if thorough else ())]
+            marks = [*_edges(target, name), *turning_points(target, name)] if thorough else []
             plan.landmarks[name] = [mark for mark in marks if mark.free <= {*plan.scalars[:place]}]
     return plan
 
@@ -93,7 +87,7 @@ def _order_scalars(plan: Plan, pool: list[Term], names: list[Term], rng: Random)
         own = sorted((each for each in pool if name in each.free), key=lambda each: each.op != "eq")
         pool = [each for each in pool if name not in each.free]
         plan.rules[name] = [
-            Rule(each, _edges(each, name)) for each in own if not _ops(each) & BINDERS or _edges(each, name)
+            Rule(each, _edges(each, name)) for each in own if not ops_in(each) & BINDERS or _edges(each, name)
         ]
         if own and own[0].op == "eq" and name.sort != INTEGER and len(solutions := _edges(own[0], name)) == 1:
             pool += [substitute(each, {name: solutions[0]}) for each in own[1:]]
@@ -133,15 +127,14 @@ def _entry_rule(condition: Term, ranks: dict[Term, float]) -> tuple[Term, Rule] 
 
 
 def _shift(entry: Term) -> int | None:
-    shift = constant_value(polynomial(entry.args[1] - INDEX))
-    return None if shift is None else int(shift.p)
+    return difference(entry.args[1], INDEX)
 
 
 def _entries(formula: Term) -> list[tuple[Term, Term]]:
     """The entries in sight, each with a form of the formula that shows it. A sum shows its last term."""
     outside = list(subterms(formula, under_binders=False))
     found = [(part, formula) for part in outside if part.op == "apply"]
-    sums = [part for part in outside if part.op == "sum" and "apply" in _ops(part)]
+    sums = [part for part in outside if part.op == "sum" and "apply" in ops_in(part)]
     for each in sums:
         shorter = make("sum", *each.args[:3], each.args[3] - number(1))
         formula = replaced(formula, each, shorter + body_at(each, each.args[3]))

@@ -13,7 +13,7 @@ from verify.language.substitution import body_at, fresh, substitute
 from verify.language.terms import ONE, Term, function, make, subterms, variable
 from verify.search.budget import NoProof
 from verify.search.derived import detach, lemma, replaced
-from verify.search.matching import is_quantified
+from verify.search.quantifiers.matching import is_quantified
 from verify.search.series.equations import without
 from verify.search.series.plans import Plan, attempt
 from verify.search.series.ranges import at_each, new_index, summed

@@ -15,11 +15,6 @@ from verify.search.ground import ground
 from verify.search.series.equations import linear_parts
 
 
-def difference(left: Term, right: Term) -> int | None:
-    value = constant_value(polynomial(left - right))
-    return None if value is None else int(value.p)
-
-
 @cache
 def is_about_indices(formula: Term) -> bool:
     return formula.nesting == 0 and all(x.sort == INTEGER for x in formula.free)

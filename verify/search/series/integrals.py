@@ -4,8 +4,8 @@ The first terms are kept apart, as many as it takes for the rest of the bound to
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 import numpy as np
 from flint import fmpq
@@ -15,10 +15,10 @@ from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh, substitute
 from verify.language.terms import ONE, ZERO, Term, free_variables, function, make, subterms, variable
 from verify.search.budget import NoProof
-from verify.search.derived import detach, lemma, replaced
+from verify.search.derived import detach, difference, lemma, replaced
 from verify.search.series.antiderivatives import NoFormula, antiderivative, antidifference
 from verify.search.series.gaps import Gap, gap_over, ranges_in
-from verify.search.series.indices import about_indices, counters, difference
+from verify.search.series.indices import about_indices, counters
 from verify.search.series.plans import Plan
 from verify.search.series.ranges import at, at_each, new_index
 from verify.search.series.reduction import opaque_parts, reduced
@@ -62,15 +62,20 @@ def _telescopes(gap: Gap) -> list[Term]:
     return [normal(exact + each) for each in _integrals(rest, gap.index)]
 
 
-def _fitted(gap: Gap, first: Term) -> Iterator[Term]:
-    """The best multiple of each of a few shapes that telescopes below the summand from `first` on."""
+def _shapes(gap: Gap) -> tuple[list[Term], list[Term]]:
+    """What a tail may look like. The plainer group comes first, as its steps are easier to prove."""
+    index, summand, root = gap.index, gap.summand, make("sqrt", gap.index)
+    own = [replaced(gap.rest, gap.hi, index)] if gap.hi.op == "var" else []
+    return [*own, 1 / index, 1 / (index + _HALF), 1 / root], [index * summand, root * summand, summand]
+
+
+def _fitted(gap: Gap, shapes: list[Term], first: Term) -> Iterator[Term]:
+    """The best multiple of each shape that telescopes below the summand from `first` on."""
     index, summand = gap.index, gap.summand
     if first.op != "num":
         return
-    own = [replaced(gap.rest, gap.hi, index)] if gap.hi.op == "var" else []
     indices = float(first.value) + np.concatenate([np.arange(40.0), np.round(np.geomspace(40, 1e5, 30))])
-    root = make("sqrt", index)
-    for shape in (*own, 1 / index, 1 / (index + _HALF), 1 / root, index * summand, root * summand, summand):
+    for shape in shapes:
         point = {x: np.array(0.6) for x in free_variables(shape, summand)} | {index: indices}
         rise = values_at(shape - at(shape, index, index - 1), point) + 0 * indices
         with np.errstate(all="ignore"):
@@ -111,15 +116,30 @@ def _gaps(goal: Term, facts: Sequence[Theorem]) -> Iterator[Gap]:
                 yield Gap(index, normal(sign * body_at(term, index)), lo, hi, ZERO)
 
 
+def _counted(summand: Term) -> Term:
+    """With each inner sum of ones as its length."""
+    for ones in (x for x in opaque_parts(summand) if x.op == "sum" and x.args[1] is ONE):
+        summand = replaced(summand, ones, ones.args[3] - ones.args[2] + 1)
+    return normal(summand)
+
+
+def _candidates(gap: Gap) -> Iterator[tuple[Term, Term]]:
+    """Telescopes, each with the index that it starts from."""
+    factors = (x for monomial in polynomial(gap.summand) for x in monomial if gap.index in x.free)
+    is_numeric = gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
+    firsts = [normal(gap.lo + count) for count in HEADS if is_numeric or count <= MAX_SYMBOLIC_HEAD]
+    if telescopes := _telescopes(gap):
+        yield from ((telescope, first) for first in firsts for telescope in telescopes)
+        return
+    yield from ((telescope, gap.lo) for telescope in _roughly(gap))
+    for shapes in _shapes(gap):
+        yield from ((telescope, first) for first in firsts for telescope in _fitted(gap, shapes, first))
+
+
 def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     for gap in _gaps(goal, facts):
-        parts = list(subterms(gap.summand))
-        if any(x.op in ("sum", "apply") and gap.index in x.free for x in parts) or gap.index not in parts:
-            continue
-        telescopes = _telescopes(gap)
-        factors = (x for monomial in polynomial(gap.summand) for x in monomial if gap.index in x.free)
-        is_numeric = gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
-        for count in (x for x in HEADS if is_numeric or x <= MAX_SYMBOLIC_HEAD):
-            first = normal(gap.lo + count)
-            for telescope in telescopes or chain(_roughly(gap) if not count else (), _fitted(gap, first)):
+        summand = _counted(gap.summand)
+        varying = [x for x in subterms(summand) if gap.index in x.free]
+        if varying and not any(x.op in ("sum", "apply") for x in varying):
+            for telescope, first in _candidates(replace(gap, summand=summand)):
                 yield partial(_by_telescope, goal, facts, gap, telescope, first)

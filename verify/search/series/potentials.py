@@ -15,12 +15,12 @@ from verify.kernel.polynomials import as_term, monomial_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh, substitute
 from verify.language.terms import ONE, ZERO, Term, make, subterms, total, variable
-from verify.search.derived import detach, lemma, replaced
-from verify.search.matching import terms_of
+from verify.search.derived import detach, difference, lemma, replaced
+from verify.search.quantifiers.matching import terms_of
 from verify.search.series.antiderivatives import NoFormula, antiderivative
 from verify.search.series.equations import linear_parts, without
 from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
-from verify.search.series.indices import counters, difference, is_about_indices, unguarded
+from verify.search.series.indices import counters, is_about_indices, unguarded
 from verify.search.series.plans import Plan, attempt, first_of
 from verify.search.series.ranges import at, at_each, new_index
 from verify.search.series.recurrences import entries, histories, lines_at

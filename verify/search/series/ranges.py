@@ -1,16 +1,14 @@
 """Lines that hold at every index of a range: by induction, one index at a time, or summed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from verify.kernel import rules
 from verify.kernel.normal import instance, normal
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
 from verify.language.terms import INTEGER, Term, eq, function, make, variable
-from verify.search.derived import assumptions, conjuncts, detach, discharge_all, lemma, unused_variable
+from verify.search.derived import Method, assumptions, conjuncts, detach, discharge_all, induct, lemma, unused_variable
 from verify.search.series.indices import unguarded
-
-Method = Callable[[Term, Sequence[Theorem]], Theorem]
 
 
 def new_index(facts: Sequence[Theorem], *terms: Term) -> Term:
@@ -45,10 +43,9 @@ def inductively(index: Term, line: Term, lo: Term, hi: Term, facts: Sequence[The
     ends, hypothesis = [index >= lo, index + 1 <= hi], rules.assume(formula)
     known = [*facts, *assumptions(ends)]
     following = method(at(line, index, index + 1), [*known, *conjuncts(unguarded(hypothesis, known))])
-    wanted = make("implies", make("and", ends[0], formula), substitute(formula, {index: index + 1}))
-    step = rules.logic(wanted, [discharge_all([*ends, formula], following)])
+    step = discharge_all([*ends, formula], following)
     whole = make("every", index, line, lo, hi)
-    each = rules.logic(instance(whole, index), [rules.induct(index, lo, formula, base, step)])
+    each = rules.logic(instance(whole, index), [induct(index, lo, formula, base, step)])
     return rules.logic(whole, [rules.generalise(index, each)])
 
 

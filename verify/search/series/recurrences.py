@@ -7,8 +7,8 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import COMPARISONS, Term
-from verify.search.matching import terms_of
-from verify.search.series.indices import difference
+from verify.search.derived import difference
+from verify.search.quantifiers.matching import terms_of
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from verify.kernel.theorem import Theorem
 from verify.language.substitution import fresh
 from verify.language.terms import FORMULA, INTEGER, TRUE, Term, make, subterms, variable
 from verify.search.budget import NoProof, tick
-from verify.search.derived import conjuncts, detach
-from verify.search.matching import is_quantified, schemas, terms_of
+from verify.search.derived import conjuncts, detach, difference
+from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
 from verify.search.series import signs
-from verify.search.series.indices import about_indices, difference, in_range, is_about_indices
+from verify.search.series.indices import about_indices, in_range, is_about_indices
 from verify.search.series.plans import postponed
 from verify.search.series.scalar import Scalar
 from verify.search.series.unfolding import discounted, sum_atoms, unfolded

@@ -9,6 +9,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh
 from verify.language.terms import ONE, Term, eq, function, make, subterms, total, variable
 from verify.search.derived import detach, lemma, replaced
+from verify.search.quantifiers.sum_facts import summand
 from verify.search.series.equations import without
 from verify.search.series.indices import in_range
 from verify.search.series.plans import attempt
@@ -16,7 +17,6 @@ from verify.search.series.ranges import new_index
 from verify.search.series.reduction import opaque_parts, reduced
 from verify.search.series.sampling import opened
 from verify.search.series.scalar import INEQUALITIES
-from verify.search.sum_facts import summand
 
 Restated = tuple[Term, Callable[[Theorem], Theorem]]  # a new goal, and how its proof gives the old one
 

@@ -10,14 +10,14 @@ from verify.kernel.polynomials import as_term, constant_value, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import ONE, ZERO, Term, make, subterms
-from verify.search.derived import conjuncts, detach, lemma, replaced
-from verify.search.matching import is_quantified, schemas, terms_of
+from verify.search.derived import Method, conjuncts, detach, lemma, replaced
+from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
+from verify.search.quantifiers.sum_facts import summand
 from verify.search.series.equations import linear_parts
 from verify.search.series.indices import about_indices
 from verify.search.series.plans import attempt
-from verify.search.series.ranges import Method, at_each, new_index, summed
+from verify.search.series.ranges import at_each, new_index, summed
 from verify.search.series.scalar import INEQUALITIES
-from verify.search.sum_facts import summand
 
 MAX_CORNERS = 6
 

@@ -9,12 +9,12 @@ from flint import fmpq
 from verify.kernel import rules
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Rejected, Theorem
-from verify.language.terms import FORMULA, Term, conjunction, make, subterms, variable
-from verify.search.derived import detach
-from verify.search.ground import ground
-from verify.search.series.indices import about_indices, counters, difference, is_about_indices, lower_bounds, unguarded
+from verify.language.terms import Term, make, subterms
+from verify.search.derived import Method, detach, difference
+from verify.search.ground import from_cases
+from verify.search.series.indices import about_indices, counters, is_about_indices, lower_bounds, unguarded
 from verify.search.series.plans import Plan
-from verify.search.series.ranges import Method, at, at_value, inductively, new_index
+from verify.search.series.ranges import at, at_value, inductively, new_index
 from verify.search.series.reduction import is_opaque, reduced, thoroughly
 
 MAX_DELAY = 3
@@ -53,11 +53,7 @@ def from_start(
                 cases.append(rules.specialise(rules.enclose(evaluated), name))
                 count = _CHECKED_ONE_BY_ONE
         cases += [at_value(goal, facts, name, first + offset, thoroughly) for offset in range(count)]
-    # The goal stands in as a proposition, so that the case split sees nothing of it.
-    line = variable("?goal", FORMULA)
-    covered = make("implies", conjunction(make("implies", x.conclusion.args[0], line) for x in cases), line)
-    split = ground(covered, [fact for fact in facts if is_about_indices(fact.conclusion)], closers=())
-    return detach(rules.instantiate(split, [(line, goal)]), *cases)
+    return from_cases(goal, cases, [fact for fact in facts if is_about_indices(fact.conclusion)])
 
 
 def by_induction_from(goal: Term, facts: Sequence[Theorem], name: Term, start: Term, method: Method) -> Theorem:

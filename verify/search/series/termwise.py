@@ -8,10 +8,11 @@ from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, ZERO, Term, make, total
+from verify.search.derived import Method
 from verify.search.series.equations import without
 from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
 from verify.search.series.plans import Plan
-from verify.search.series.ranges import Method, at_each, new_index, summed
+from verify.search.series.ranges import at_each, new_index, summed
 from verify.search.series.reduction import reduced, thoroughly
 
 MAX_COMBINATIONS = 16

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.kernel import rules
-from verify.kernel.intervals import Enclosure, Undecided
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import ONE, Term, eq, free_variables, make, number, subterms
-from verify.search.derived import conjuncts, lemma
-from verify.search.series.indices import difference, in_range
+from verify.search.closed import enclosure
+from verify.search.derived import Method, conjuncts, difference, lemma
+from verify.search.quantifiers.sum_facts import MAX_PEELED, MAX_UNFOLDED, summand
+from verify.search.series.indices import in_range
 from verify.search.series.plans import attempt
-from verify.search.series.ranges import Method, at, at_each, new_index, summed
-from verify.search.sum_facts import MAX_PEELED, MAX_UNFOLDED, summand
+from verify.search.series.ranges import at, at_each, new_index, summed
 
 _SHORT = 3  # a sum of numbers is written out up to here, as the goal may be an equality at its first terms
-_BITS, _GRID = 64, 10**12
+_GRID = 10**12
 
 
 def sum_atoms(term: Term) -> list[Term]:
@@ -26,10 +26,9 @@ def sum_atoms(term: Term) -> list[Term]:
 
 
 def _enclosed(closed: Term) -> list[Theorem]:
-    try:
-        lo, hi = Enclosure({}, _BITS).value(closed)
-    except Undecided:
+    if (bounds := enclosure(closed)) is None:
         return []
+    lo, hi = bounds
     if lo == hi and lo.q < _GRID:
         return [rules.enclose(eq(closed, lo))]
     ends = (number(int((lo * _GRID).floor())) / _GRID, number(int((hi * _GRID).ceil())) / _GRID)

@@ -10,8 +10,8 @@ from verify.language.terms import INTEGER, ONE, VECTOR, Term, eq, function, make
 from verify.search.budget import NoProof, tick
 from verify.search.derived import assumptions, conjuncts, detach, lemma, replaced, unused_variable
 from verify.search.ground import ground
-from verify.search.instances import with_instances
-from verify.search.matching import is_quantified, schemas, terms_of
+from verify.search.quantifiers.instances import with_instances
+from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
 
 _proved: dict[Term, list[Theorem]] = {}
 

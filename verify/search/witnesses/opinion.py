@@ -15,7 +15,7 @@ from verify.language.terms import Term, free_variables, variable
 from verify.search.points.space import Key
 
 START_UP_SECONDS = 0.3
-_PROGRAM = Path(__file__).with_name("solver_process.py")
+_PROGRAM = Path(__file__).with_name("opinion_process.py")
 
 
 @dataclass(frozen=True)

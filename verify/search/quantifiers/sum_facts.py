@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from verify.kernel.normal import normal, polynomial
-from verify.kernel.polynomials import as_term, constant_value, monomial_term, plus
+from verify.kernel.polynomials import as_term, monomial_term, plus
 from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, Term, eq, function
 from verify.search.atoms import atoms, available
-from verify.search.derived import lemma
+from verify.search.derived import difference, lemma
 
 MAX_UNFOLDED = 32
 MAX_PEELED = 3
@@ -17,11 +17,6 @@ MAX_PEELED = 3
 def summand(atom: Term) -> Term:
     """The body of a sum or a maximum, as a value for a sequence."""
     return function([atom.args[0]], atom.args[1])
-
-
-def _difference(left: Term, right: Term) -> int | None:
-    value = constant_value(polynomial(left - right))
-    return None if value is None else int(value.p)
 
 
 def _peeled(atom: Term, count: int) -> list[Theorem]:
@@ -46,7 +41,7 @@ def _sifted(atom: Term) -> list[Theorem]:
 
 def _own_facts(atom: Term) -> list[Theorem]:
     _, body, lo, hi = atom.args
-    length = _difference(hi + 1, lo)
+    length = difference(hi + 1, lo)
     if length is not None and length <= MAX_UNFOLDED:
         return [*_peeled(atom, length), lemma("sum-empty", a=summand(atom), m=lo, n=normal(hi - max(length, 0)))]
     if body is ONE:
@@ -62,11 +57,11 @@ def sum_facts(found: Sequence[Term]) -> list[Theorem]:
     for longer, shorter in permutations(sums, 2):
         if (
             longer.args[:3] == shorter.args[:3]
-            and 0 < (gap := _difference(longer.args[3], shorter.args[3]) or 0) <= MAX_PEELED
+            and 0 < (gap := difference(longer.args[3], shorter.args[3]) or 0) <= MAX_PEELED
         ):
             facts += _peeled(longer, gap)
     for atom in found:
-        if atom.op == "maxover" and 0 < (length := _difference(atom.args[3] + 1, atom.args[2]) or 0) <= MAX_UNFOLDED:
+        if atom.op == "maxover" and 0 < (length := difference(atom.args[3] + 1, atom.args[2]) or 0) <= MAX_UNFOLDED:
             lo, hi = atom.args[2:]
             facts += [lemma("maximum-bounds", a=summand(atom), m=lo, n=hi, i=normal(lo + k)) for k in range(length)]
     # Unfolding a sum brings the sums in its body to the top.

@@ -1,4 +1,4 @@
-"""`solver_process.py SECONDS` reads an SMT-LIB script, and prints z3's answer and the values of $v0, $v1, …"""
+"""`opinion_process.py SECONDS` reads an SMT-LIB script, and prints z3's answer and the values of $v0, $v1, …"""
 
 import faulthandler
 import json

@@ -6,8 +6,8 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.terms import TRUE, Term
 from verify.search.atoms import atoms
-from verify.search.matching import is_quantified, schemas, terms_of
-from verify.search.sum_facts import sum_facts
+from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
+from verify.search.quantifiers.sum_facts import sum_facts
 
 
 def with_instances(goal: Term, facts: Sequence[Theorem], rounds: int = 2) -> list[Theorem]:

@@ -11,9 +11,9 @@ from verify.language.terms import COMPARISONS, EXPECTATIONS, ZERO, Term, functio
 from verify.search.budget import NoProof
 from verify.search.derived import assumptions, detach, lemma, unused_variable
 from verify.search.ground import ground
-from verify.search.instances import with_instances
 from verify.search.prove import prove
-from verify.search.tameness import prove_tame
+from verify.search.quantifiers.instances import with_instances
+from verify.search.quantifiers.tameness import prove_tame
 
 # Proves the line about bodies, from facts, with the variable that the binder was opened at.
 Inner = Callable[[Term, Sequence[Theorem], Term], Theorem]

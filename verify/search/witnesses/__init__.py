@@ -1,0 +1,1 @@
+"""From candidate values to evidence that the kernel has confirmed."""

@@ -1,11 +1,13 @@
 """How `ftpl`'s time and memory grow with the rounds, and `Box`'s with the dimension.
 
-python benchmarks/ftpl_scaling.py
+python benchmarks/ftpl_scaling.py [--quick]
 """
 
+import argparse
 import math
 import time
 import tracemalloc
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -13,8 +15,10 @@ from ftpl_speed import uniform, waves
 
 import ftpl
 
+BOX_SIZES = [(1, 200), (1, 2000), (2, 20), (2, 200), (3, 10), (3, 40), (4, 5), (4, 10), (6, 5)]
 
-def cpu_seconds(job, repeats=3):
+
+def cpu_seconds(job, repeats=2):
     def once():
         start = time.process_time()
         job()
@@ -40,35 +44,50 @@ def play(actions, losses):
         learner.update(loss)
 
 
-def rounds_table():
+def rounds_table(rounds):
     line, ladder = np.linspace(0, 1, 2000), [(node, node + step) for node in range(60) for step in (1, 2, 3)]
     plane = np.indices((30, 30)).reshape(2, -1).T / 29
     sets = [ftpl.Experts(100), ftpl.TopM(200, 5), ftpl.Paths(ladder, 0, 60), ftpl.Assignments(6)]
     sets += [ftpl.Grid(line, lipschitz=1), ftpl.Grid(plane, lipschitz=1)]
     jobs = [("simulate", ftpl.simulate, actions) for actions in sets]
     jobs += [("expected_regret", ftpl.expected_regret, actions) for actions in (ftpl.Experts(20), sets[4])]
-    jobs += [("Learner", play, actions) for actions in (sets[0], sets[2], sets[4])]
-    print("| job | T=500, s | T=5,000, s | ratio | peak MB at 500 | at 5,000 |\n|---|---|---|---|---|---|")
+    jobs += [("Learner", play, actions) for actions in (sets[0], sets[4])]
+    print(f"| job | T={rounds:,}, s | T={10 * rounds:,}, s | ratio | peak MB at each |\n|---|---|---|---|---|")
     for name, job, actions in jobs:
-        on_grid = isinstance(actions, ftpl.Grid)
-        losses = actions.read_losses(waves(5000, actions.dimension)) if on_grid else uniform(5000, actions.dimension)
-        games = [lambda job=job, actions=actions, part=part: job(actions, part) for part in (losses[:500], losses)]
-        (short, long), memory = map(cpu_seconds, games), " | ".join(f"{peak_megabytes(game):.1f}" for game in games)
+        source = waves if isinstance(actions, ftpl.Grid) else uniform
+        losses = actions.read_losses(source(10 * rounds, actions.dimension))
+        games = [partial(job, actions, part) for part in (losses[:rounds], losses)]
+        (short, long), memory = map(cpu_seconds, games), ", ".join(f"{peak_megabytes(game):.1f}" for game in games)
         print(f"| {name}, {actions!r} | {short:.3g} | {long:.3g} | {long / short:.1f} | {memory} |", flush=True)
 
 
-def box_table():
-    print("\n| Box, α=1/√T | T | s |\n|---|---|---|")
-    for d, rounds in [(1, 200), (1, 2000), (2, 50), (2, 200), (3, 20), (3, 50), (4, 10), (4, 20), (6, 5), (6, 10)]:
+def runs_table(counts, rounds):
+    actions, losses = ftpl.Experts(100), uniform(rounds, 100)
+    print(f"\n| runs of {actions!r}, T={rounds} | all of the noise, MB | peak MB |\n|---|---|---|")
+    for runs in counts:
+        peak = peak_megabytes(partial(ftpl.simulate, actions, losses, runs=runs))
+        print(f"| {runs:,} | {runs * losses.nbytes / 1e6:,.0f} | {peak:.1f} |", flush=True)
+
+
+def box_table(sizes):
+    print("\n| d | T | s |\n|---|---|---|")
+    for d, rounds in sizes:
         box = ftpl.Box(0, 1 if d == 1 else [1] * d, lipschitz=1, alpha=1 / math.sqrt(rounds))
-        start, outcome = time.process_time(), ""
         try:
-            play(box, list(waves(rounds, d)))
+            outcome = f"{cpu_seconds(partial(play, box, list(waves(rounds, d))), repeats=1):.2g}"
         except ftpl.BudgetExceeded:
-            outcome = ", then BudgetExceeded"
-        print(f"| {d}-d | {rounds} | {time.process_time() - start:.3g}{outcome} |", flush=True)
+            outcome = "`BudgetExceeded`"
+        print(f"| {d} | {rounds:,} | {outcome} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--quick", action="store_true", help="tiny sizes")
+    quick = parser.parse_args().quick
+    rounds_table(3 if quick else 400)
+    runs_table((10,) if quick else (100, 1000, 10_000), 200)
+    box_table([(1, 20)] if quick else BOX_SIZES)
 
 
 if __name__ == "__main__":
-    rounds_table()
-    box_table()
+    main()

@@ -1,6 +1,6 @@
 """Time `ftpl` beside the loops that people write for themselves.
 
-    python benchmarks/ftpl_speed.py [--cpu] [JOB ...]
+    python benchmarks/ftpl_speed.py [--cpu] [--quick] [JOB ...]
 
 Each job runs at its headline size and at others. The exit status is 1 if a ratio is below its target, or if `Box`
 misses its α. A slow baseline is timed on a sample of its runs or rounds, and scaled up.
@@ -21,6 +21,7 @@ from scipy.sparse.csgraph import dijkstra
 import ftpl
 
 SAMPLED_ROUNDS = 10
+SAMPLED_SOLVES = 5
 
 
 @dataclass
@@ -120,11 +121,22 @@ def waves(rounds, d):
             yield lambda x, c=centre, w=frequency: (1 - np.cos(w * (x - c))).sum(axis=-1) / w
 
 
+def tents(rounds, d):
+    """Kinked, non-convex and 1-Lipschitz: the distance to a random centre, capped."""
+    for centre in np.random.default_rng(0).random((rounds, d)):
+        if d == 1:
+            yield lambda x, c=centre[0]: np.minimum(abs(x - c), 0.3)
+        else:
+            yield lambda x, c=centre: np.minimum(abs(x - c).sum(axis=-1), 0.6)
+
+
+LOSSES = {"smooth": waves, "kinked": tents}
+
+
 def line(size, rounds, runs, kind):
     points = np.linspace(0, 1, size)
     actions = ftpl.Grid(points, lipschitz=1)
-    smooth = kind == "smooth"
-    losses = actions.read_losses(waves(rounds, 1)) if smooth else ftpl.adversaries.random_losses(actions, rounds, rng=0)
+    losses = actions.read_losses(LOSSES[kind](rounds, 1))
     rate = ftpl.guarantee(actions, rounds).rate
 
     def brute_force():
@@ -143,8 +155,8 @@ def line(size, rounds, runs, kind):
 def box(d, rounds, side, kind):
     corners = (0, side) if d == 1 else ([0] * d, [side] * d)
     actions = ftpl.Box(*corners, lipschitz=1, alpha=1 / math.sqrt(rounds))
-    losses = list(waves(rounds, d)) if kind == "smooth" else ftpl.adversaries.random_losses(actions, rounds, rng=0)
-    sample = range(rounds // (2 * SAMPLED_ROUNDS), rounds, rounds // SAMPLED_ROUNDS)
+    losses = list(LOSSES[kind](rounds, d))
+    sample = range(rounds // (2 * SAMPLED_SOLVES), rounds, rounds // SAMPLED_SOLVES)
     played = []
 
     def ours():
@@ -189,17 +201,25 @@ JOBS: dict[Callable[..., Iterator[Race]], list[tuple]] = {
         (2, 140, 1.5, "smooth"),
     ],
 }
+QUICK_JOBS = {
+    experts: [(10, 50, 4)],
+    learner: [(10, 50)],
+    top_m: [(20, 3, 20, 4)],
+    paths: [(4, 4, 20, 4)],
+    line: [(100, 20, 20, "kinked")],
+    box: [(1, 10, 1, "smooth")],
+}
 
 
-def best_times(race, clock):
+def best_times(race, clock, attempts):
     """The least time of each side, taking turns so that both meet the same machine."""
     least, began = [math.inf, math.inf], time.perf_counter()
-    for attempt in range(15):
+    for _ in range(attempts):
         for side, job in enumerate((race.ours, race.baseline)):
             start = clock()
             job()
             least[side] = min(least[side], clock() - start)
-        if time.perf_counter() - began > (3 if attempt else 6):
+        if time.perf_counter() - began > 2:
             break
     return least[0], least[1] * race.baseline_scale
 
@@ -208,17 +228,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(job.__name__ for job in JOBS))
     parser.add_argument("--cpu", action="store_true", help="count the CPU time of all threads, not the clock's")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, which are held to no target")
     options = parser.parse_args()
     if unknown := set(options.jobs) - {job.__name__ for job in JOBS}:
         parser.error(f"no such job: {', '.join(unknown)}")
     print("| job | size | ftpl, s | baseline, s | ratio | target |\n|---|---|---|---|---|---|")
     failed = False
-    for job, sizes in JOBS.items():
+    clock = time.process_time if options.cpu else time.perf_counter
+    for job, sizes in (QUICK_JOBS if options.quick else JOBS).items():
         if options.jobs and job.__name__ not in options.jobs:
             continue
         for race in (race for size in sizes for race in job(*size)):
-            ours, baseline = best_times(race, time.process_time if options.cpu else time.perf_counter)
-            fault = (race.audit() if race.audit else "") or ("too slow" if baseline < race.target * ours else "")
+            ours, baseline = best_times(race, clock, 1 if options.quick else 15)
+            slow = baseline < race.target * ours and not options.quick
+            fault = (race.audit() if race.audit else "") or ("too slow" if slow else "")
             failed |= bool(fault)
             figures = f"{ours:.3g} | {baseline:.3g} | {baseline / ours:.1f}× | {race.target}×"
             print(f"| {job.__name__} | {race.size} | {figures} {fault}|", flush=True)

@@ -44,6 +44,12 @@ def alike(*arrays: Array) -> tuple[Array, ...]:
     return arrays
 
 
+def matrix_product(left: Array, right: Array) -> Array:
+    # With one column, BLAS would wake its threads at many times the cost of the work.
+    product: Array = left * right if left.shape[1] == 1 else np.dot(left, right)
+    return product
+
+
 def place(name: str, index: Any) -> str:
     """How a message names one entry: `loss[3]`."""
     return f"{name}[{', '.join(map(str, index))}]" if len(index) else name

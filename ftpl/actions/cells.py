@@ -16,7 +16,7 @@ import numpy as np
 
 from ftpl.functions import LossFunction
 from ftpl.memory import reuse_large_blocks
-from ftpl.numeric import Array, round_off
+from ftpl.numeric import Array, matrix_product, round_off
 
 if TYPE_CHECKING:
     from ftpl.actions.box import Box
@@ -194,7 +194,7 @@ class Cells:
     def _search(self, tilts: Array) -> tuple[Array, Array] | None:
         """As `minimise`, or None if these searches together need more cells than the budget."""
         level, steepness = self._levels[0], len(self._losses) * self._lipschitz + abs(tilts)
-        objective = level.values + np.dot(tilts, level.centres)
+        objective = level.values + matrix_product(tilts, level.centres)
         points, best = level.centres.T[objective.argmin(axis=1)], objective.min(axis=1)
         size = abs(best) + steepness @ self._box.reach
         alpha = float(self._box.alpha) - (len(self._losses) + 64) * np.finfo(float).eps * size

@@ -19,6 +19,7 @@ from ftpl.numeric import (
     as_numbers,
     in_double,
     is_exact,
+    matrix_product,
     require_finite,
     round_off,
     to_exact,
@@ -153,7 +154,7 @@ class Grid(TableSet, LipschitzSet):
 
     def _pick(self, cumulative: Array, tilts: Array, points: Array) -> Any:
         """The oracle, by trying every point."""
-        objectives = np.dot(tilts.reshape(-1, self.dimension), points.T).reshape(len(tilts), -1, self.width)
+        objectives = matrix_product(tilts.reshape(-1, self.dimension), points.T).reshape(len(tilts), -1, self.width)
         objectives += cumulative[:, None]
         return objectives.argmin(-1) if self.oracle is None else self._ask(self.oracle, cumulative, objectives)
 

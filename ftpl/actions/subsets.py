@@ -15,6 +15,8 @@ _SCORES_AT_ONCE = 1 << 18
 class Subsets(Combinatorial):
     """The rows of a 0/1 `matrix`. A choice is a row's index, and ties go to the first row."""
 
+    gains_from_threads = False  # The matrix product has threads of its own.
+
     def __init__(self, matrix: Any) -> None:
         self.matrix = as_zeros_and_ones(matrix, "matrix")
         if self.matrix.ndim != 2 or self.matrix.size == 0:

@@ -10,7 +10,7 @@ import pytest
 from doc_examples import blocks, matches
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BENCHMARKS = sorted(ROOT.glob("benchmarks/[!_]*.py"))
 RUNNER = ROOT / "tests" / "support" / "doc_examples.py"
 
@@ -63,7 +63,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("script", BENCHMARKS, ids=lambda script: script.name)

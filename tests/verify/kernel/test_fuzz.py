@@ -59,7 +59,7 @@ def test_any_text_is_read_or_refused_with_a_place(pieces):
         assert read(text(term)) is term
 
 
-@fuzzing(0.25)
+@fuzzing(0.2)
 @given(randoms)
 def test_a_normal_form_has_the_same_value(random):
     term, values = any_term(random), point(random)

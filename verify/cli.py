@@ -27,8 +27,7 @@ LANES = {
     "discrete": "Check the lemmas on grids with z3.",
     "fuzz": "Test the lemmas on runs of ftpl with hypothesis.",
 }
-# A formula may start with a minus sign, and `-theta` must not be read as holding the option -h.
-_TAKES_FORMULA = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_TAKES_FORMULA = {"ignore_unknown_options": True}  # it may start with a minus sign
 Command = Callable[..., int]
 
 _patterns = click.argument("patterns", nargs=-1)
@@ -79,7 +78,7 @@ def _conclude(report: Report, out: str | None) -> int:
     return report.exit_status
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group()
 @click.version_option(package_name="ftpl-verify", prog_name="ftpl-verify")
 def verify() -> None:
     """Machine-checked regret proofs.
@@ -189,7 +188,7 @@ def tune(formula: str, over: str, given: Sequence[str], var: Sequence[str], **op
     try:
         report = commands.tune(formula, over, given, _sorts(var), Options(rows=True, **options))
     except NoClosedForm as failure:
-        _echo(f"unknown: no minimiser was found: {failure}")
+        _echo(f"No minimiser was found: {failure}.")
         return UNDECIDED
     return _conclude(report, options["out"])
 
@@ -242,6 +241,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # As an option of its own, -h would be found inside a formula such as -theta.
+    arguments = ["--help" if each == "-h" else each for each in (sys.argv[1:] if arguments is None else arguments)]
     try:
         return int(verify.main(arguments, "python -m verify", standalone_mode=False))
     except click.ClickException as error:

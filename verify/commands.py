@@ -1,7 +1,7 @@
 """What each command runs. The command line and the Python functions are two ways to call these."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from os import PathLike
@@ -86,22 +86,40 @@ def _suite_of(claims: Sequence[Claim], title: str) -> Suite:
     return Suite.of([collect(claims, name="", title=title, text_id="claims")], proofs)
 
 
-def claim(written: Claim, options: Options) -> Report:
+@contextmanager
+def _unnamed(written: Claim) -> Iterator[None]:
+    """The user gave this claim no id, so messages leave it out."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(str(error).removeprefix(f"claim {written.id!r}: ")) from None
+
+
+def _every_sort(written: Claim) -> dict[str, str] | None:
     """A name that `vars` leaves out is real."""
-    check_fields(written, "", 1)
-    if written.vars:
-        # What cannot be read is reported by the run, which knows how to name the place.
-        with suppress(FormulaError, StatementError):
-            scope = Statement.parse(written.vars, (), "true").vocabulary.scope
-            for formula in (*written.given, written.show):
-                names = free_variables(parse(formula, scope, implicit=True))
-                others = {each.name: each.sort for each in names if each.name not in scope}
-                written = replace(written, vars={**(written.vars or {}), **others})
-    return _run(_suite_of([replace(written, vars=written.vars or None)], "A claim"), "claim", options)
+    if not written.vars:
+        return None
+    sorts = dict(written.vars)
+    # What cannot be read is reported by the run, which knows how to name the place.
+    with suppress(FormulaError, StatementError):
+        scope = Statement.parse(sorts, (), "true").vocabulary.scope
+        for formula in (*written.given, written.show):
+            names = free_variables(parse(formula, scope, implicit=True))
+            sorts |= {each.name: each.sort for each in names if each.name not in scope}
+    return sorts
+
+
+def claim(written: Claim, options: Options) -> Report:
+    with _unnamed(written):
+        check_fields(written, "", 1)
+        return _run(_suite_of([replace(written, vars=_every_sort(written))], "A claim"), "claim", options)
 
 
 def tune(formula: str, over: str, given: Sequence[str], vars: Mapping[str, str], options: Options) -> Report:
-    check_fields(Claim(id="tune", show=formula, given=given, vars=vars), "", 1)
+    with _unnamed(written := Claim(id="tune", show=formula, given=given, vars=vars)):
+        check_fields(written, "", 1)
+    if not isinstance(over, str):
+        raise BadInput(f'over is one name in quotes, such as "eta", not {over!r}')
 
     def solved() -> tuple[str, str, list[Claim]] | str:
         from verify.search.tune import tune as closed_form

@@ -11,8 +11,10 @@ from verify.claims import Claim, Figure, Outcome, Plot, Text
 from verify.kernel.certificate import Certificate
 from verify.kernel.verdict import DECIDED
 from verify.language.statement import Witness
+from verify.limits import DEFAULT_TIMEOUT
 
 VERDICTS = (*DECIDED, "solver-only", "unknown")
+WITNESSED = ("refuted", "ill-defined")
 LIBRARY_PREFIX = "library:"  # marks a lemma in `uses` when a claim of the report has the same id
 
 
@@ -105,7 +107,7 @@ class Report(_Shown):
     command: str = "check"
     searched: bool = True  # False when a lane ran alone: then only the checks mean anything
     seed: int = 0
-    timeout: float = 10.0
+    timeout: float = DEFAULT_TIMEOUT
     seconds: float = 0.0  # by the clock
     versions: dict[str, str] = field(default_factory=dict)
     commit: str = ""  # of this toolkit, where it is known
@@ -118,6 +120,9 @@ class Report(_Shown):
 
     def __getitem__(self, id: str) -> Result:
         return self.results[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self.results
 
     def cited(self, name: str) -> Result:
         """What an entry of a claim's `uses` stands for. A lemma's own `uses` are keys of `library`."""

@@ -1,3 +1,8 @@
+import multiprocessing
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import verify
@@ -28,6 +33,21 @@ def test_a_written_report_replays(tmp_path):
     assert replay.accepted == {"claim": "proved"}
 
 
+def verdict_of(formula):
+    return verify.claim(formula).verdict
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, multiprocessing.get_context("fork").Pool])
+def test_from_threads_and_from_the_workers_of_a_pool(pool):
+    with pool(2) as workers:
+        assert list(workers.map(verdict_of, ["x <= x", "x < x"] * 2)) == ["proved", "refuted"] * 2
+
+
+def test_a_script_needs_no_main_guard_and_runs_once(tmp_path):
+    (script := tmp_path / "script.py").write_text('import verify\nprint("once")\nprint(verify.claim("1 < 2").verdict)')
+    assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "once\nproved\n"
+
+
 def test_tune():
     report = verify.tune("4/eta + eta", over="eta")
     assert report
@@ -37,10 +57,11 @@ def test_tune():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: verify.claim("log x > 0"), r"write log\(x\)"),
+        (lambda: verify.claim("log x > 0"), r"^show, column 5: .*write log\(x\)"),
         (lambda: verify.claim(3), "show is one text"),
         (lambda: verify.claim("x > 0", vars=["x"]), "vars gives each name a sort"),
         (lambda: verify.claim("x > 0", timeout="1"), "timeout"),
+        (lambda: verify.tune("x + 1/x", over=["x"]), "over is one name"),
         (lambda: verify.check(), "no claim"),
         (lambda: verify.check(3), "not 3"),
         (lambda: verify.check(Claim(id="a", show="x > 0", given="x > 1")), "given is a list"),

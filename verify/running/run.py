@@ -14,7 +14,7 @@ from verify.evidence import Evidence
 from verify.kernel.verdict import Accepted
 from verify.loading.suite import Suite
 from verify.options import Options
-from verify.results import Report, Result, Sides
+from verify.results import WITNESSED, Report, Result, Sides
 from verify.running import tasks
 from verify.running.ledger import Ledger
 from verify.running.pool import Pool
@@ -103,7 +103,7 @@ class _Run:
         for name in attempt.lemmas.keys() - self.report.library.keys():
             self.report.library[name] = lemma_result(name, attempt.lemmas[name])
         self.ledger.settle(id, attempt.accepted)
-        if result.verdict in ("refuted", "ill-defined"):
+        if result.verdict in WITNESSED:
             result.witness = evidence.witness
             seconds, then = limits.READING_SECONDS, partial(self.evaluated, id)
             self.pool.submit(tasks.evaluate, id, result.verdict, result.witness, seconds=seconds, then=then, first=True)

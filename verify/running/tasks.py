@@ -13,7 +13,8 @@ from verify.evidence import Evidence
 from verify.kernel.certificate import Certificate, replay
 from verify.kernel.theorem import Rejected
 from verify.kernel.verdict import DECIDED, EXAMPLE, Accepted, judge
-from verify.language.statement import StatementError, Witness, reading
+from verify.language.grammar import FormulaError
+from verify.language.statement import StatementError, Vocabulary, Witness, reading
 from verify.language.terms import FORMULA, TooLarge
 from verify.loading.suite import Suite
 from verify.results import LIBRARY_PREFIX, Sides
@@ -50,10 +51,18 @@ def parse(job: Job, ids: Sequence[str]) -> list[str]:
             for number, step in enumerate(claim.steps if claim.setting is None else (), 1):
                 if isinstance(step, str):
                     with reading(f"step {number}"):
-                        vocabulary.read("0 " + step if step.lstrip()[:1] in "<>=≤≥⩽⩾" else step, sort=FORMULA)
+                        _read_step(vocabulary, step)
         except StatementError as error:
             problems.append(f"{job.suite.place(claim.id)}: {error}")
     return problems
+
+
+def _read_step(vocabulary: Vocabulary, step: str) -> None:
+    left_side = "0 " * step.lstrip().startswith(tuple("<>=≤≥⩽⩾"))
+    try:
+        vocabulary.read(left_side + step, sort=FORMULA)
+    except FormulaError as error:
+        raise FormulaError(error.problem, step, max(0, error.position - len(left_side))) from None
 
 
 def search(job: Job, id: str, without: Sequence[str]) -> Attempt:
@@ -139,7 +148,8 @@ def check(job: Job, number: int) -> Outcome:
     outcome = chosen.run(job.suite.known[chosen.claim], job.suite.known, job.seed)
     if outcome.status not in ("passed", "failed", "not applicable"):
         raise ValueError(f"a check's status is passed, failed or not applicable, not {outcome.status!r}")
-    return replace(outcome, details=json.loads(json.dumps(dict(outcome.details), default=str)))
+    # JSON has no NaN and no infinity, so those become texts.
+    return replace(outcome, details=json.loads(json.dumps(dict(outcome.details), default=str), parse_constant=str))
 
 
 def figure(job: Job, number: int) -> Sequence[Plot]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from verify import limits
 from verify.claims import Claim, Outcome
 from verify.errors import BadInput
+from verify.language.statement import Statement, StatementError
 from verify.loading.files import read_text
 from verify.results import Result, Sides
 from verify.storage.record import FORMAT, INDEX, Record
@@ -14,14 +15,15 @@ from verify.storage.record import FORMAT, INDEX, Record
 def read_index(folder: Path) -> Record:
     path = folder / INDEX
     if not path.is_file():
-        raise BadInput(f"{folder} holds no report: there is no {INDEX} in it")
+        problem = f"there is no {INDEX} in it" if folder.is_dir() else "name the folder that --out wrote"
+        raise BadInput(f"{folder} holds no report: {problem}")
     content = read_text(path, limits.MAX_REPORT_FILE_BYTES)
     try:
         index = json.loads(content)
     except (RecursionError, ValueError) as error:
         raise BadInput(f"{path} is not JSON: {error}") from None
     if not isinstance(index, dict) or index.get("format") != FORMAT:
-        raise BadInput(f"{path} is not a report of format {FORMAT}, the one that this release reads")
+        raise BadInput(f"{path} is not a report of format {FORMAT}: if a later release wrote it, upgrade ftpl-verify")
     for key in ("claims", "library"):
         records = index.setdefault(key, [])
         if not isinstance(records, list) or not all(
@@ -31,6 +33,12 @@ def read_index(folder: Path) -> Record:
     if not 0 < len(index["claims"]) <= limits.MAX_CLAIMS or len(index["library"]) > limits.MAX_CLAIMS:
         raise BadInput(f"{path}: a report has from 1 to {limits.MAX_CLAIMS:,} claims")
     return index
+
+
+def stored_statement(record: Record) -> Statement:
+    if not isinstance(record["given"], list) or not isinstance(record["vars"], dict):
+        raise StatementError("vars is a table, and given is a list")
+    return Statement.parse(record["vars"], record["given"], record["show"], record.get("let"))
 
 
 def stored_result(record: Record) -> Result:

@@ -15,8 +15,11 @@ from verify.steps import as_steps
 FORMAT = 1
 INDEX = "report.json"
 Record = dict[str, Any]
-# What a claim's digest covers, besides its evidence.
-_SEALED = ("id", "vars", "let", "given", "show", "expect", "verdict", "witness", "example", "uses", "axioms")
+# What a claim's digest covers, besides its evidence. Stored reports depend on this list, and on its order.
+_SEALED = (
+    *("id", "vars", "let", "given", "show", "expect"),
+    *("verdict", "witness", "sides", "example", "uses", "axioms", "checks"),
+)
 
 
 def digest(*parts: object) -> str:
@@ -31,7 +34,7 @@ def claim_digest(record: Record, evidence: str) -> str:
 
 def report_digest(index: Record) -> str:
     digests = [record.get("digest") for record in (*index["claims"], *index.get("library", ()))]
-    return digest(json.dumps(index.get("tuned"), sort_keys=True), digests)
+    return digest(json.dumps([index.get("tuned"), index.get("counts")], sort_keys=True), digests)
 
 
 def lane_status(outcomes: Sequence[Outcome]) -> str:

@@ -2,24 +2,27 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from verify import limits
 from verify.kernel.theorem import Rejected
 from verify.kernel.verdict import DECIDED, EXAMPLE, Accepted, judge
-from verify.language.statement import Statement
 from verify.loading.files import read_text
 from verify.options import Options
-from verify.results import LIBRARY_PREFIX, VERDICTS, Replay
+from verify.results import LIBRARY_PREFIX, VERDICTS, WITNESSED, Replay
 from verify.running.ledger import Ledger
-from verify.running.pool import Pool
+from verify.running.pool import Pool, isolated
 from verify.running.worker import Failure
 from verify.storage.folder import inside
-from verify.storage.reading import read_index
+from verify.storage.reading import read_index, stored_statement
 from verify.storage.record import INDEX, Record, claim_digest, report_digest
+from verify.storage.tuned import check_tuned
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class _Entry:
 
     def judged(self, evidence: str, established: Mapping[str, Accepted | None]) -> Accepted:
         record, certificates = self.record, json.loads(evidence)
-        statement = Statement.parse(record["vars"], record["given"], record["show"], record.get("let"))
+        statement = stored_statement(record)
         accepted = judge(statement, record["verdict"], certificates["certificate"], record["witness"], established.get)
         if record["example"] is not None:
             judge(statement, EXAMPLE, certificates["example"], record["example"], established.get)
@@ -46,25 +49,48 @@ class _Entry:
             raise Rejected("the proof rests on other claims or axioms than the report lists")
         return accepted
 
-
-def _recheck(
-    entries: Mapping[str, _Entry], key: str, established: Mapping[str, Accepted | None]
-) -> Accepted | str | None:
-    """What the kernel accepted, or the reason for a rejection, or None for a claim that is undecided."""
-    entry = entries[key]
-    try:
-        verdict = entry.record["verdict"]
-        if verdict not in VERDICTS or (verdict in DECIDED) != ("evidence" in entry.record):
+    def rechecked(self, established: Mapping[str, Accepted | None]) -> Accepted | None:
+        """None for a claim that is undecided."""
+        record, verdict = self.record, self.record["verdict"]
+        decided = verdict in DECIDED
+        if verdict not in VERDICTS or decided != ("evidence" in record):
             raise Rejected(f"the verdict {verdict!r} does not go with the evidence that is stored")
-        evidence = entry.evidence() if verdict in DECIDED else ""
-        accepted = entry.judged(evidence, established) if verdict in DECIDED else None
-        if entry.record["digest"] != claim_digest(entry.record, evidence):
+        evidence = self.evidence() if decided else ""
+        accepted = self.judged(evidence, established) if decided else None
+        unchecked = ["witness"] * (verdict not in WITNESSED) + ["example", "uses", "axioms"] * (not decided)
+        if stray := [key for key in unchecked if record[key]]:
+            raise Rejected(f"the verdict {verdict!r} has no evidence for its {stray[0]}")
+        if record["digest"] != claim_digest(record, evidence):
             raise Rejected("its statement, verdict or evidence was edited after the report was written")
+        return accepted
+
+
+def _or_reason(check: Callable[[], T]) -> T | str:
+    try:
+        return check()
     except (Rejected, ValueError) as error:
         return str(error)
     except (AttributeError, LookupError, RecursionError, TypeError) as error:
         return f"its entry or its evidence is malformed: {type(error).__name__}: {error}"
-    return accepted
+
+
+def _recheck(
+    entries: Mapping[str, _Entry], key: str, established: Mapping[str, Accepted | None]
+) -> Accepted | str | None:
+    return _or_reason(partial(entries[key].rechecked, established))
+
+
+def _whole_problem(index: Record) -> str | None:
+    """What is wrong with a report whose claims are each accepted."""
+    if index.get("digest") != report_digest(index):
+        return "a claim was added, moved or removed, or a total or the tuning edited, after the report was written"
+    if index.get("tuned") is None:
+        return None
+    check = partial(check_tuned, index["tuned"], {record["id"]: record for record in index["claims"]})
+    found = isolated(partial(_or_reason, check), seconds=limits.READING_SECONDS)
+    if found is None:
+        return None
+    return f"tuned: {found}" if isinstance(found, str) else f"tuned: reading it {found.reason}"
 
 
 def _entries(folder: Path, index: Record) -> dict[str, _Entry]:
@@ -119,8 +145,8 @@ def replay_folder(folder: Path, options: Options, *, only: str | None = None) ->
     rejected = {key: rejected[key] for key in entries if key in rejected}
     for records in (index["claims"], index["library"]):
         rejected |= {id: "the id is repeated" for id, count in Counter(x["id"] for x in records).items() if count > 1}
-    if not rejected and index.get("digest") != report_digest(index):
-        rejected[INDEX] = "a claim was added, moved or removed, or the tuning edited, after the report was written"
+    if not rejected and (problem := _whole_problem(index)):
+        rejected[INDEX] = problem
     ids = [record["id"] for record in index["claims"] if record["id"] in entries and record["id"] not in rejected]
     return Replay(
         accepted={id: accepted.verdict for id in ids if (accepted := ledger.settled[id])},

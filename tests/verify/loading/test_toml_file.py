@@ -30,6 +30,7 @@ START = '[[claim]]\nid = "a"\n'
         (GOOD + 'vars = { x = "real",\n y = "real" }', "on one line"),
         (GOOD + 'given = ["x > 0", "x >"]', "given 2, column 4"),
         (GOOD + 'steps = ["x > 2x"]', "step 1, column 6"),
+        (GOOD + 'steps = ["x <= x", "<= 2x"]', "step 2, column 5"),
         (GOOD + 'steps = ["<= x"]', "no comparison comes before it"),
         (GOOD + 'using = ["abs-bonds"]', "did you mean 'abs-bounds'"),
         (GOOD + 'using = ["a"]', "cannot use itself"),

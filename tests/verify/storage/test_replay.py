@@ -75,7 +75,12 @@ def test_an_unedited_report_is_accepted_however_its_json_is_laid_out(stored, for
         ("square", "verdict", "example", "does not go with"),
         ("square", "verdict", "unknown", "does not go with"),
         ("square", "show", "2x", "write 2*x"),
-        ("square", "vars", 3, "malformed"),
+        ("square", "vars", 3, "vars is a table"),
+        ("square", "let", 3, "malformed"),
+        ("square", "let", {"x": "y"}, "needs a new name"),
+        ("square", "given", "", "given is a list"),
+        ("square", "witness", {"x": "1", "y": "1"}, "no evidence for its witness"),
+        ("open", "example", {"x": "2"}, "no evidence for its example"),
         ("square", "evidence", "../copy/../outside.json", "not in the report's folder"),
         ("whole", "vars", {"n": "real"}, "another statement"),
         ("whole", "given", [], "another statement"),
@@ -138,6 +143,9 @@ def test_a_repeated_id_cannot_borrow_a_verdict(stored):
         lambda stored: stored.records["open"].update(show="x > 2"),
         lambda stored: stored.records["open"].update(verdict="solver-only"),
         lambda stored: stored.records["too-good"].update(expect="proved"),
+        lambda stored: stored.records["too-good"]["sides"].update(left_value="7"),
+        lambda stored: stored.records["square"].update(checks={"fuzz": {"status": "passed"}}),
+        lambda stored: stored.index["counts"].update(proved=9),
         lambda stored: stored.records["empty"]["vars"].update(unused="real"),
         lambda stored: stored.index["claims"].remove(stored.records["too-good"]),
         lambda stored: stored.index.update(tuned={"at": "1", "minimum": "0"}),
@@ -147,6 +155,36 @@ def test_a_repeated_id_cannot_borrow_a_verdict(stored):
 def test_the_digests_show_an_edit_that_the_kernel_would_let_pass(stored, edit):
     edit(stored)
     assert "after the report was written" in "".join(stored.rejected(forging=False).values())
+
+
+@pytest.fixture(scope="module")
+def tuning(tmp_path_factory, warm_search):
+    folder = tmp_path_factory.mktemp("tuned")
+    assert verify.tune("a/x + x", over="x", given="a <= 1 and x <= 1", out=folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda stored: stored.index["tuned"].update(at="a"),
+        lambda stored: stored.index["tuned"].update(at="x"),
+        lambda stored: stored.index["tuned"].update(minimum="sqrt(a)"),
+        lambda stored: stored.index["tuned"].pop("at"),
+        lambda stored: stored.index["claims"].remove(stored.records["allowed"]),
+        lambda stored: stored.index["claims"].remove(stored.records["minimum"]),
+    ],
+)
+def test_the_tuning_must_be_what_the_claims_prove(tuning, tmp_path, edit):
+    stored = Stored(tuning, tmp_path / "copy")
+    assert not stored.rejected(forging=True)
+    edit(stored)
+    assert stored.rejected(forging=True)["report.json"].startswith("tuned:")
+
+
+def test_a_citation_of_a_lemma_that_is_gone(stored):
+    stored.index["library"].remove(stored.records[stored.records["telescope"]["uses"][0]])
+    assert "not proved before it" in stored.rejected(forging=True)["telescope"]
 
 
 @pytest.mark.parametrize(

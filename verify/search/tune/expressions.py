@@ -1,8 +1,8 @@
 """Terms to sympy and back. sympy only proposes, so nothing here is trusted."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import reduce
-from math import lcm
 from typing import Any, TypeAlias
 
 import sympy
@@ -12,6 +12,7 @@ from verify.language.parser import EULER
 from verify.language.terms import ONE, Term, make, number, total
 from verify.language.text import text
 from verify.search.budget import NoProof
+from verify.search.tune.products import product
 
 Expression: TypeAlias = Any  # sympy has no annotations
 
@@ -57,7 +58,7 @@ class Translator:
         return self.symbols[term]
 
     def term(self, expression: Expression) -> Term:
-        """As a person would write it: one fraction with one root, and names in the order first met."""
+        """As a person would write it: one fraction with few roots, and names in the order first met."""
         if expression.is_Rational:
             return number(fmpq(int(expression.p), int(expression.q)))
         if expression in self.terms:
@@ -65,12 +66,12 @@ class Translator:
         if expression in (sympy.E, sympy.pi):
             return EULER if expression is sympy.E else make("pi")
         if expression.is_Add:
-            parts = sorted(expression.args, key=lambda x: (x.could_extract_minus_sign(), x.is_number, self._place(x)))
-            return total(map(self.term, parts))
-        if expression.is_Mul or (expression.is_Pow and expression.exp.is_Rational):
-            return -self._product(-expression) if expression.as_coeff_Mul()[0] < 0 else self._product(expression)
-        if expression.is_Pow:
-            return make("rpow", self.term(expression.base), self.term(expression.exp))
+            return self._sum(expression)
+        if expression.is_Mul or expression.is_Pow:
+            return self._product(expression)
+        if isinstance(expression, sympy.log) and expression.args[0].is_Pow:
+            base, exponent = expression.args[0].args
+            return self.term(exponent * sympy.log(base))
         op = next((op for op, function in _FUNCTIONS.items() if expression.func is function), None)
         if op is None:
             raise NoProof(f"it takes {expression.func.__name__}, which formulas do not have")
@@ -80,42 +81,31 @@ class Translator:
     def _place(self, expression: Expression) -> list[int]:
         return [place for place, symbol in enumerate(self.terms) if expression.has(symbol)]
 
+    def _sum(self, expression: Expression) -> Term:
+        # A sum that was kept whole is opened inside another sum, so that (p - 1) + 1 is p.
+        whole = [part for part in expression.args if self.terms.get(part, ONE).op == "add"]
+        if whole:
+            inner = [self.expression(each) for part in whole for each in self.terms[part].args]
+            return self.term(sympy.Add(expression - sympy.Add(*whole), *inner))
+        first, *rest = sorted(expression.args, key=lambda x: (_is_negated(x), x.is_number, self._place(x)))
+        return total([self.term(first), *(-self.term(-x) if _is_negated(x) else self.term(x) for x in rest)])
+
     def _product(self, expression: Expression) -> Term:
-        powers: dict[Expression, Expression] = {}
-        for factor in sorted(
-            sympy.Mul.make_args(expression), key=lambda x: (not x.is_Atom and not x.is_Pow, self._place(x))
-        ):
-            base, exponent = factor.args if factor.is_Pow and factor.exp.is_Rational else (factor, sympy.S.One)
-            parts = sympy.factorrat(base, limit=_LARGEST_TRIAL_DIVISOR) if base.is_Rational else {base: 1}
-            for part, count in parts.items():
-                powers[sympy.S(part)] = powers.get(part, 0) + count * exponent
-        degree = lcm(*(int(each.q) for each in powers.values()))
-        above, below = self._fraction({base: int(each) for base, each in powers.items()})
-        inside, under = self._fraction({base: int((each - int(each)) * degree) for base, each in powers.items()})
-        if inside:
-            above.append(_root(_quotient(inside, under), degree))
-        elif under:
-            below.append(_root(_quotient(under, []), degree))
-        return _quotient(above, below)
-
-    def _fraction(self, powers: Mapping[Expression, int]) -> tuple[list[Term], list[Term]]:
-        def side(sign: int) -> list[Term]:
-            own = {base: sign * n for base, n in powers.items() if sign * n > 0}
-            size = sympy.Mul(*(base**n for base, n in own.items() if base.is_Rational))
-            named = [
-                self.term(base) ** n if n > 1 else self.term(base) for base, n in own.items() if not base.is_Rational
-            ]
-            return named if size == 1 else [self.term(size), *named]
-
-        return side(1), side(-1)
+        negated = _is_negated(expression)
+        powers: dict[Term, Fraction] = {}
+        for factor in sorted(sympy.Mul.make_args(-expression if negated else expression), key=self._place):
+            base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
+            if not exponent.is_Rational:
+                sign = -1 if exponent.could_extract_minus_sign() else 1
+                parts = {self.term(base) ** self.term(sign * exponent): Fraction(sign)}
+            else:
+                primes = sympy.factorrat(base, limit=_LARGEST_TRIAL_DIVISOR) if base.is_Rational else {base: 1}
+                share = Fraction(int(exponent.p), int(exponent.q))
+                parts = {self.term(sympy.S(part)): int(count) * share for part, count in primes.items()}
+            for part, power in parts.items():
+                powers[part] = powers.get(part, Fraction()) + power
+        return product(powers, negated=negated)
 
 
-def _root(term: Term, degree: int) -> Term:
-    return make("sqrt", term) if degree == 2 else term ** fmpq(1, degree)
-
-
-def _quotient(above: list[Term], below: list[Term]) -> Term:
-    if len(below) == 1 and len(above) > 1 and above[0].op == below[0].op == "num":
-        above, below = [above[0] / below[0], *above[1:]], []
-    numerator = reduce(Term.__mul__, above or [ONE])
-    return numerator / reduce(Term.__mul__, below) if below else numerator
+def _is_negated(expression: Expression) -> bool:
+    return bool(expression.as_coeff_Mul()[0] < 0)

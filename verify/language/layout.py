@@ -160,8 +160,6 @@ class _Setter:
 
     def product(self, first: Term, second: Term) -> _Set:
         left, right = self.within(first, SIGN, followed=True), self.within(second, PRODUCT)
-        if self.small and Box("sign", "/") in left.row:
-            left = _Set(fenced(left.row))
         last, after = left.row[-1], right.row[0]
         gap: Row = ()
         # 2·3 and 2·⅓ must not read as 23 and 2⅓, nor |a|·b·|c| as nested bars.
@@ -191,7 +189,7 @@ class _Setter:
         if term.op != "ite":
             return self.row(term), (Box("words", "otherwise"),)
         condition, value, rest = term.args
-        return self.row(value), (Box("words", "if"), SPACE, *self.row(condition)), *self.cases(rest)
+        return self.row(value), (Box("words", "if"), SPACE, SPACE, *self.row(condition)), *self.cases(rest)
 
     def named(self, term: Term) -> _Set:
         """A variable, a function's value or a vector's entry: by the text's template if it has one."""
@@ -252,7 +250,7 @@ class _Setter:
             bound, term, *ends = readable_binder(term).args
             domain = _upright(_NUMBERS[bound.sort]) if bound.sort in _NUMBERS else ()
             if ends:
-                domain = fenced(joined(map(setter.row, ends), Box("sign", "…")), "{}")
+                domain = fenced(joined(map(setter.row, ends), COMMA, Box("sign", "…"), COMMA), "{}")
             setter = replace(setter, bound=setter.bound | {bound})
             groups.append((Box("sign", "∀"), *setter.row(bound), *(domain and (SPACE, _MEMBER, SPACE, *domain))))
         return _Set((*joined(groups, SPACE, SPACE), _COLON, *setter.row(term)), IMPLICATION)

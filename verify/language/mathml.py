@@ -71,7 +71,7 @@ def _line(row: Row) -> str:
 
 
 def mathml(row: Row) -> str:
-    return f'<math displaystyle="true">{_line(row)}</math>'
+    return f"<math>{_line(row)}</math>"
 
 
 def breakable(row: Row) -> str:

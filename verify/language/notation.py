@@ -86,7 +86,7 @@ def outermost(template: str) -> str:
 def filled(template: str, argument: Arguments) -> Row:
     """A template's row. An argument that is missing is dropped, with its comma and any brackets left empty."""
     tokens = _TOKEN.findall(template)
-    apart = {"", "_{", "^{", "}", *"".join(_BRACKETS.values()), *(x for x in _SYMBOLS if _SYMBOLS[x] != "binary")}
+    separators = ("relation", "punctuation")
 
     def group(rest: Iterator[tuple[int, str]], end: str, small: bool) -> Row:
         row: Row = ()
@@ -100,8 +100,9 @@ def filled(template: str, argument: Arguments) -> Row:
                 inside = group(rest, _BRACKETS[token][1], small)
                 row += inside and fenced(inside, _BRACKETS[token])
             elif token[0] == "#" and token[1:]:
-                before, after = ["", *tokens][place], [*tokens, ""][place + 1]
-                row += argument(token[1], small, before in apart and after in apart - {"_{", "^{"})
+                after = [*tokens, ""][place + 1]
+                opens = row[-1].kind in separators if row else bool(end or after)
+                row += argument(token[1], small, opens and (after == end or _SYMBOLS.get(after) in separators))
             elif token.isalnum():
                 row += (_word(token),)
             elif row or token != ",":

@@ -1,181 +1,183 @@
-"""What a person would want to know of a certificate that search found: its main steps, in order."""
+"""The outline of a proof that search found: the steps that a proof on paper would state, without the routine ones."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from verify.display.wording import counted
-from verify.kernel.certificate import Certificate, replay, steps_of
+from verify.kernel.certificate import Certificate, replay
 from verify.kernel.normal import normal
-from verify.kernel.theorem import Theorem
-from verify.language.boxes import COMMA, Box, Row, fenced, joined, width
+from verify.kernel.theorem import Argument, Theorem
+from verify.language.boxes import COMMA, Row, fenced
 from verify.language.substitution import substitute
-from verify.language.terms import FALSE, FORMULA, ONE, Term, TermError, subterms
+from verify.language.terms import BINDERS, TRUE, ZERO, Term, TermError, conjunction, implies, number, subterms
+from verify.report import algebra
+from verify.report.paraphrase import Paraphraser, TooLong, Values
 from verify.report.prose import Line, Part, listed
 from verify.report.reading import Reader, equation
-from verify.report.tidy import Tidier
+from verify.report.tidy import conjuncts
 
 MAX_STEPS = 2500  # a longer certificate is only counted
-MAX_SUBTERMS = 150
-MAX_WIDTH = 150
-MAX_SUMMANDS = 10
-MAX_OF_A_KIND = {"instance": 8, "combination": 3, "split": 4, "other": 4}
-# Facts that a proof on paper would use without a word.
-_ROUTINE = ("tame-", "integer-gap", "reciprocal", "abs", "min", "max", "indicator", "sum-empty", "extensionality")
+MAX_LINES = 12
+
+# Lemmas and axioms that a proof on paper would use without a word, and those that it would only name.
+_BOOKKEEPING = re.compile(r"tame-.*|integer-gap|reciprocal|abs|min|max|indicator|sum-empty|extensionality")
+_BASIC = re.compile(r".*-(positive|nonnegative|sign|bounds)|sqrt|real-power")
+
+Side = tuple[Term, Term, Term]  # a variable and the ends of its range
 
 
-class _TooLong(Exception):
-    """A step that is too long to be of use to a reader."""
+def _premises(argument: Argument) -> list[Theorem]:
+    if isinstance(argument, tuple):
+        return [each for part in argument for each in _premises(part)]
+    return [argument] if isinstance(argument, Theorem) else []
 
 
-def _spellings(reader: Reader) -> dict[Term, Term]:
-    """The statement's own subterms by their normal forms, where those are single symbols to the kernel."""
-    definitions = reader.claim.statement.vocabulary.definitions
-    found: dict[Term, Term] = {}
-    for term in subterms(reader.show, *reader.givens, under_binders=False):
-        if term.args and term.sort != FORMULA and "->" not in term.sort:
-            form = normal(substitute(term, definitions))
-            if form.op not in ("add", "mul"):
-                found.setdefault(form, term)
-    return found
+def _is_basic(name: str, formula: Term) -> bool:
+    is_law = (formula.args[1] if formula.op == "implies" else formula).op == "eq"
+    return (is_law or bool(_BASIC.fullmatch(name))) and not any(each.op in BINDERS for each in subterms(formula))
+
+
+def _is_delicate(comparison: Term) -> bool:
+    """Whether a reader would reach for a calculator."""
+    is_sign = ZERO in comparison.args and all(side.op != "add" for side in comparison.args)
+    return not is_sign and any(each.op in ("exp", "log", "sqrt", "rpow", "pi") for each in subterms(comparison))
+
+
+def _shortened(lines: list[Line]) -> list[Line]:
+    left_out = len(lines) - MAX_LINES
+    return lines if left_out <= 1 else [*lines[:MAX_LINES], Line([f"There are {left_out:,} more such lines."])]
 
 
 class _Digest:
-    def __init__(self, reader: Reader, link: Callable[[str], Part]) -> None:
-        self.reader, self.link = reader, link
-        self.tidy = Tidier(_spellings(reader))
-        claim = reader.claim
-        names = dict(enumerate(claim.given_names))
-        self.givens = {term: names.get(n) or f"given {n + 1}" for n, term in enumerate(claim.statement.givens)}
+    def __init__(self, reader: Reader, link: Callable[[str], Part], is_own: Callable[[str], bool]) -> None:
+        self.words, self.link, self.is_own = Paraphraser(reader), link, is_own
+        statement = reader.claim.statement
+        self.known = {TRUE, *(normal(part) for each in statement.hypotheses for part in conjuncts(each))}
+        self.given_names = dict(zip(statement.givens, reader.claim.given_names, strict=False))
+        self.seen: set[Theorem] = set()
+        self.basics: dict[str, None] = {}
+        self.sums: list[algebra.Sum] = []
+        self.slopes: dict[Row, list[Part]] = {}
+        self.boxes: dict[Row, list[list[Side]]] = {}
 
-    def row(self, term: Term) -> Row:
-        if sum(1 for _ in subterms(term)) > MAX_SUBTERMS or width(row := self.reader.row(self.tidy(term))) > MAX_WIDTH:
-            raise _TooLong
-        return row
+    def visit(self, step: Theorem, values: Values, lines: list[Line]) -> None:
+        """Add a step's lines after those of its premises."""
+        if step in self.seen:
+            return
+        if step.rule not in ("axiom", "cite"):  # each use of a lemma has its own values
+            self.seen.add(step)
+        arguments: Any = step.arguments
+        if step.rule == "instantiate":
+            values = {**values, **{name: substitute(value, values) for name, value in arguments[1]}}
+        elif step.rule == "generalise":
+            values = {name: value for name, value in values.items() if name is not arguments[0]}
+        beneath: list[Line] = [] if step.rule == "induct" else lines
+        for premise in _premises(arguments):
+            self.visit(premise, values, beneath)
+        with suppress(TooLong):
+            if (line := self.described(step, values, beneath)) and line not in lines:
+                lines.append(line)
+
+    def described(self, step: Theorem, values: Values, beneath: list[Line]) -> Line | None:
+        arguments: Any = step.arguments
+        match step.rule:
+            case "axiom" | "cite":
+                return self.lemma(arguments[0], step.conclusion, values)
+            case "specialise":
+                return self.hypothesis(step, values)
+            case "induct":
+                values = {name: value for name, value in values.items() if name is not arguments[0]}
+                name, start, formula = (self.words.row(each, values) for each in arguments[:3])
+                return Line(["By induction on ", name, ", from ", start, ":"], formula, _shortened(beneath))
+            case "monotone":
+                return self.slope(arguments, values)
+            case "enclose" if arguments[1]:
+                self.boxes.setdefault(self.words.row(arguments[0], values), []).append(
+                    [(self.words.term(name, values), lo, hi) for name, lo, hi in arguments[1]]
+                )
+            case "enclose" if _is_delicate(fact := self.words.term(arguments[0], values)):
+                return Line(["By evaluation:"], self.words.typeset(fact))
+            case "arithmetic" if (total := algebra.Sum(arguments[0], step.conclusion, values)).is_substantial:
+                self.sums.append(total)
+        return None
+
+    def lemma(self, name: str, formula: Term, values: Values) -> Line | None:
+        if not self.is_own(name) and _BOOKKEEPING.fullmatch(name):
+            return None
+        if not self.is_own(name) and _is_basic(name, formula):
+            return self.basics.setdefault(name)
+        instance = substitute(formula, values)
+        if instance.op == "implies":
+            needed = [each for each in conjuncts(instance.args[0]) if normal(each) not in self.known]
+            instance = implies(conjunction(needed), instance.args[1])
+        try:
+            return Line(["By ", self.link(name), ":"], self.words.row(instance, {}))
+        except TooLong:
+            return Line(["Use ", self.link(name), "."])
 
     def origin(self, step: Theorem) -> tuple[str, list[tuple[Term, Term]]] | None:
-        """The given that a step is an instance of, and the values of its variables."""
+        """The named given that a step is an instance of, and the values of its variables."""
         arguments: Any = step.arguments
-        if step.conclusion in self.givens:
-            return self.givens[step.conclusion], []
+        if name := self.given_names.get(step.conclusion):
+            return name, []
         if step.rule == "specialise" and (found := self.origin(arguments[0])):
             return found[0], [*found[1], (arguments[0].conclusion.args[0], arguments[1])]
         if step.rule == "logic" and arguments[1] and step.conclusion.op in ("forall", "every"):
             return self.origin(arguments[1][0])
         return None
 
-    def instance(self, step: Theorem) -> Line | None:
-        arguments: Any = step.arguments
-        if step.rule == "instantiate" and arguments[0].rule in ("axiom", "cite"):
-            name = arguments[0].arguments[0]
-            if name in _ROUTINE or name.startswith(_ROUTINE[0]):
-                return None
-            return Line(["By ", self.link(name), ":"], self.row(step.conclusion))
+    def hypothesis(self, step: Theorem, values: Values) -> Line | None:
         inner = step.conclusion.args[1] if step.conclusion.op == "implies" else step.conclusion
-        if step.rule == "specialise" and inner.op not in ("forall", "every") and (found := self.origin(step)):
-            values = [equation(self.reader.notation.name(x.name), self.row(value), ":=") for x, value in found[1]]
-            return Line(["Use ", self.link(found[0]), " with ", *listed(values), "."])
-        return None
-
-    def summand(self, weight: Term, root: Term, facts: Sequence[Theorem]) -> Line:
-        factors = [fenced(self.row(fact.conclusion), "[]") for fact in facts]
-        scale = [self.row(weight) if weight.op == "num" else fenced(self.row(weight))] * (weight is not ONE)
-        square = [self.row(self.tidy(root) ** 2)] if root is not ONE else []
-        return Line((), joined([*scale, *square, *factors], Box("binary", "×")) or self.row(ONE))
-
-    def combination(self, step: Theorem) -> Line | None:
-        summands: Any = step.arguments[0]
-        if len(summands) > MAX_SUMMANDS:
-            raise _TooLong
-        if len(summands) == 1 and (len(summands[0][2]) < 2 or step.conclusion.op == "eq"):
+        if inner.op in ("forall", "every") or not (found := self.origin(step)):
             return None
-        beneath = [self.summand(*each) for each in summands]
-        if normal(step.conclusion) is FALSE:
-            return Line(["These cannot all hold, as their sum shows:"], None, beneath)
-        return Line(
-            ["Adding" if summands[1:] else "Multiplying", " these gives ", self.row(step.conclusion), ":"],
-            None,
-            beneath,
-        )
+        pairs = [(self.words.typeset(name), self.words.row(value, values)) for name, value in found[1]]
+        changed = [equation(name, value, ":=") for name, value in pairs if name != value]
+        return Line(["Use ", self.link(found[0]), *([" with ", *listed(changed)] if changed else []), "."])
 
-    def other(self, step: Theorem) -> Line | None:
-        arguments: Any = step.arguments
-        if step.rule == "induct":
-            return Line(
-                ["By induction on ", self.row(arguments[0]), ", from ", self.row(arguments[1]), ":"],
-                self.row(arguments[2]),
-            )
-        if step.rule == "monotone":
-            body, name, lo, hi = map(self.row, arguments[:4])
-            interval = fenced((*lo, COMMA, *hi), "[]")
-            return Line(["By the sign of its derivative in ", name, ", this does not fall on ", interval, ":"], body)
-        if step.rule == "enclose" and not arguments[1]:
-            return Line(["By evaluation:"], self.row(arguments[0]))
-        return None
+    def slope(self, arguments: Sequence[Term], values: Values) -> Line | None:
+        """One line for a function, with every interval on which it is found to be monotone."""
+        body, name, lo, hi = arguments[:4]
+        interval = fenced((*self.words.row(lo, values), COMMA, *self.words.row(hi, values)), "[]")
+        body = self.words.term(body, {old: new for old, new in values.items() if old is not name})
+        direction, body = ("decreases on ", body.args[0]) if body.op == "neg" else ("increases on ", body)
+        function = equation(self.words.row(name, {}), self.words.typeset(body), "↦")
+        if function in self.slopes:
+            self.slopes[function][-1:] = [" and ", direction, interval, ":"]
+            return None
+        self.slopes[function] = ["By the sign of its derivative, this ", direction, interval, ":"]
+        return Line(self.slopes[function], function)
 
-    def lines(self, steps: Sequence[Theorem], limit: float) -> Iterator[Line]:
-        """Of the sums, the longest are kept: the short ones are mostly about signs."""
-        sums = sorted((x for x in steps if x.rule == "arithmetic"), key=_size, reverse=True)
-        kinds = (
-            ("instance", self.instance, steps),
-            ("other", self.other, steps),
-            ("combination", self.combination, sums),
-        )
-        chosen: dict[Theorem, Line] = {}
-        for kind, describe, candidates in kinds:
-            found: list[Line] = []
-            for step in candidates:
-                if len(found) >= MAX_OF_A_KIND[kind] * limit:
-                    break
-                try:
-                    line = describe(step)
-                except _TooLong:
-                    continue
-                if line is not None and line not in found:
-                    found.append(chosen.setdefault(step, line))
-        yield from self.splits(steps)
-        yield from self.boxes(steps)
-        yield from (chosen[step] for step in steps if step in chosen)
+    def enclosures(self) -> Iterator[Line]:
+        for row, boxes in self.boxes.items():
+            ends: dict[Term, list[Any]] = {}
+            for name, lo, hi in (side for box in boxes for side in box):
+                ends.setdefault(name, []).extend((lo.value, hi.value))
+            hull = [conjunction([number(min(at)) <= name, name <= number(max(at))]) for name, at in ends.items()]
+            opening = f"By interval arithmetic, on {counted(len(boxes), 'piece')} of "
+            yield Line([opening, *listed(map(self.words.reader.row, hull)), ":"], row)
 
-    def splits(self, steps: Sequence[Theorem]) -> Iterator[Line]:
-        """A case is refuted and then used with other facts, where a goal's denial is refuted and used alone."""
-        arguments: list[Any] = [x.arguments for x in steps if x.rule == "logic"]
-        shared = {premise for _, premises in arguments if premises[1:] for premise in premises}
-        closed = [x.conclusion for x in steps if x.rule == "discharge" and x in shared]
-        cases = list(dict.fromkeys(x.args[0] for x in closed if normal(x.args[1]) is FALSE))
-        rows = []
-        for case in cases[: MAX_OF_A_KIND["split"]]:
-            try:
-                rows.append(self.row(case))
-            except _TooLong:
-                continue
-        if rows:
-            more = [counted(len(cases) - len(rows), "other condition")] * (len(cases) > len(rows))
-            yield Line(["Split into cases on ", *listed([*rows, *more]), "."])
-
-    def boxes(self, steps: Sequence[Theorem]) -> Iterator[Line]:
-        enclosed = Counter(x.arguments[0] for x in steps if x.rule == "enclose" and x.arguments[1])
-        for formula, count in enclosed.most_common(2):
-            try:
-                assert isinstance(formula, Term)
-                yield Line([f"By interval arithmetic on {counted(count, 'range')} of values:"], self.row(formula))
-            except _TooLong:
-                continue
+    def lines(self, proof: Theorem) -> list[Line]:
+        found: list[Line] = []
+        self.visit(proof, {}, found)
+        is_algebraic = not any(step.rule in ("induct", "monotone") for step in self.seen) and not self.boxes
+        found = _shortened([*found, *self.enclosures()])
+        found += (algebra.argument if is_algebraic else algebra.squares)(self.words, self.sums)
+        basics = [", with ", *listed(map(self.link, self.basics))] if self.basics else []
+        return [*found, Line(["The rest is algebra and logic" if found else "By algebra and logic", *basics, "."])]
 
 
-def _size(step: Theorem) -> int:
-    summands: Any = step.arguments[0]
-    return sum(len(facts) + (root is not ONE) for _, root, facts in summands)
-
-
-def digest(reader: Reader, certificate: Certificate, link: Callable[[str], Part], limit: float = 1) -> list[Line]:
-    """The main steps that lead to the claim, leaving out definedness. `limit` scales how many are kept."""
+def digest(
+    reader: Reader, certificate: Certificate, link: Callable[[str], Part], is_own: Callable[[str], bool]
+) -> list[Line]:
+    """Definedness is left out. `is_own` tells the report's claims from the library's lemmas and the axioms."""
     if len(certificate["steps"]) > MAX_STEPS:
         return []
     formula = reader.claim.statement.formula
     steps = replay(certificate, formula)
     proof = next((x for x in steps if x.conclusion is formula and not x.hypotheses), steps[-1])
     try:
-        return list(_Digest(reader, link).lines(steps_of(proof), limit))
+        return _Digest(reader, link, is_own).lines(proof)
     except TermError:  # too large to expand
         return []

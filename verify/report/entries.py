@@ -6,25 +6,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verify.language.boxes import Row
-from verify.language.terms import COMPARISONS
+from verify.language.boxes import Row, width
+from verify.language.terms import COMPARISONS, INTEGER, Term, conjunction, implies, variable
 from verify.report.findings import Finding
-from verify.report.prose import Code, Line, Link, Part
+from verify.report.prose import Code, Line, Link, Part, listed
 from verify.report.reading import Reader
 from verify.report.witnesses import Shown, shown
 from verify.results import Result
 
+MAX_QUOTED_WIDTH = 160
 _SORTS = {"positive": "> 0", "nonnegative": "≥ 0"}
 
 
 @dataclass(frozen=True)
 class Definition:
-    """An abbreviation or a named hypothesis, which many claims share."""
+    """An abbreviation or a named hypothesis. One that claims share has an anchor."""
 
-    name: str  # "" for an abbreviation
+    name: str
     anchor: str
     formula: Row
     text: str  # as it is typed
+
+    @property
+    def link(self) -> Link:
+        return Link(self.name, self.anchor)
 
 
 @dataclass(eq=False)
@@ -35,14 +40,15 @@ class Entry:
     name: str  # short, and enough to find it by within its text
     text: str = ""  # its text's id, where the report has several
     hypotheses: list[Definition] = field(default_factory=list)
-    where: list[Definition] = field(
-        default_factory=list
-    )  # the abbreviations that are not the same all through the text
+    notation: list[Definition] = field(default_factory=list)  # the abbreviations that the whole text shares
+    where: list[Definition] = field(default_factory=list)  # its own, which the statement needs
+    local: list[Definition] = field(default_factory=list)  # its own, for the hypotheses and the proof alone
     proof: Sequence[Line] = ()
     uses: Sequence[Link] = ()
     axioms: Sequence[Link] = ()
     used_by: list[Link] = field(default_factory=list)
     repair: Entry | None = None
+    fault: str = ""  # the anchor of the place where it stands beside its repair
 
     @property
     def link(self) -> Link:
@@ -58,11 +64,14 @@ class Entry:
         return self.reader.row(self.reader.show)
 
     @cached_property
-    def bound(self) -> Row:
-        """The right side of the statement, if it is a comparison."""
-        term = self.reader.show
-        last = term.args[-1] if term.op == "and" and term.args else term
-        return self.reader.row(last.args[1]) if last.op in COMPARISONS else self.show
+    def gist(self) -> Row | None:
+        """The statement under its own conditions, to quote where it is cited."""
+        row = self.reader.row(implies(conjunction(self.own_givens), self.reader.show))
+        return row if width(row) <= MAX_QUOTED_WIDTH else None
+
+    @property
+    def own_givens(self) -> list[Term]:
+        return [term for name, term in zip(self.given_names, self.reader.givens, strict=True) if not name]
 
     @cached_property
     def givens(self) -> list[Row]:
@@ -93,18 +102,18 @@ class Entry:
 
     @cached_property
     def declarations(self) -> list[Part]:
-        """Such as `T, d integers; η > 0`."""
+        """Such as `integers T, d; η > 0`."""
         claim, groups = self.result.claim, dict[str, list[Row]]()
         variables = claim.statement.variables
         for name, sort in zip(variables, claim.vars.values() if claim.vars else ["real"] * len(variables), strict=True):
             kind = "function" if "->" in sort and not sort.endswith("formula") else "set" if "->" in sort else sort
-            groups.setdefault(kind, []).append(
-                self.reader.notation.name(name.name) if "->" in name.sort else self.reader.row(name)
-            )
+            spelled = self.reader.notation.name(name.name) if "->" in name.sort else self.reader.row(name)
+            groups.setdefault(kind, []).append(spelled)
         parts: list[Part] = []
         for sort, names in groups.items():
-            parts += ["; ", *[part for name in names for part in (", ", name)][1:]]
-            parts.append(" " + _SORTS.get(sort, sort + "s" * (len(names) > 1 and sort != "real")))
+            run = [part for name in names for part in (", ", name)][1:]
+            kind = sort + "s" * (len(names) > 1)
+            parts += ["; ", *run, f" {_SORTS[sort]}"] if sort in _SORTS else ["; ", f"{kind} ", *run]
         return parts[1:]
 
     @property
@@ -127,16 +136,20 @@ class Entry:
         sides = self.result.sides
         if sides is None:
             return []
-        place = ", ".join(f"{name} = {value}" for name, value in sides.where.items())
-        start = f"At {place}, " if place else "Here "
-        values = f"the left side is {sides.left_value} and the right side is {sides.right_value}"
-        whole = self.reader.show.op in COMPARISONS and not sides.undefined
-        if whole:
-            return [f"{start}{values}."]
-        comparison = Code(f"{sides.left} {sides.relation} {sides.right}")
+        indices = [variable(name, INTEGER) for name in sides.where]
+
+        def typeset(formula: str) -> Part:
+            term = self.reader.hint(formula, indices)
+            return term if isinstance(term, Code) else self.reader.row(term)
+
+        place = [typeset(f"{name} == {value}") for name, value in sides.where.items()]
+        start: list[Part] = ["At ", *listed(place), ", "] if place else ["Here "]
+        comparison = typeset(f"{sides.left} {sides.relation} {sides.right}")
         if sides.undefined:
-            return [start, Code(sides.undefined), " is undefined: it needs ", comparison, f", but {values}."]
-        return [start, comparison, f" fails: {values}."]
+            needs = [typeset(sides.undefined), " is undefined: it needs ", comparison]
+            return [*start, *needs, f", but the left side is {sides.left_value}."]
+        values = f"the left side is {sides.left_value} and the right side is {sides.right_value}."
+        return [*start, values] if self.reader.show.op in COMPARISONS else [*start, comparison, f" fails: {values}"]
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -150,5 +163,5 @@ class Entry:
     @property
     def proof_title(self) -> str:
         if self.result.verdict in ("proved", "vacuous"):
-            return "Proof" if self.result.claim.steps or not self.proof else "Main steps of the proof that search found"
+            return "Proof" if self.result.claim.steps or not self.proof else "Outline of the proof that search found"
         return "Confirming the counterexample" if self.result.decided else "The steps given, which were not accepted"

@@ -9,7 +9,7 @@ from verify.report.entries import Entry
 
 @dataclass(frozen=True)
 class Version:
-    """The statement, and the givens and abbreviations that the other version does not share."""
+    """The statement with its own conditions, and the hypotheses that the other version does not share."""
 
     show: Row
     givens: list[tuple[str, Row]]
@@ -19,17 +19,28 @@ class Version:
 class Fault:
     entry: Entry
     repair: Entry
-    anchor: str
     printed: Version
     repaired: Version
+    cause: object  # the same for faults that have one explanation
 
 
-def _premises(entry: Entry) -> list[tuple[str, Row]]:
-    return [*zip(entry.given_names, entry.givens, strict=True), *(("", each.formula) for each in entry.where)]
+def _conditions(entry: Entry) -> list[tuple[str, Row]]:
+    return [("", row) for row in (*entry.conditions, *(each.formula for each in entry.where))]
 
 
-def fault(entry: Entry, repair: Entry, anchor: str) -> Fault:
-    before, after = _premises(entry), _premises(repair)
+def _premises(entry: Entry, other: Entry) -> list[tuple[str, Row]]:
+    """With the declared signs of the names that both claims have."""
+    statement, named = entry.result.claim.statement, zip(entry.given_names, entry.givens, strict=True)
+    signs = [sign for sign in statement.vocabulary.signs if sign.args[0] in other.result.claim.statement.variables]
+    return [
+        *(("", entry.reader.row(sign)) for sign in signs),
+        *(each for each in named if each[0]),
+        *_conditions(entry),
+    ]
+
+
+def fault(entry: Entry, repair: Entry) -> Fault:
+    before, after = _premises(entry, repair), _premises(repair, entry)
     old = [each for each in before if each[1] not in [row for _, row in after]]
     new = [each for each in after if each[1] not in [row for _, row in before]]
     printed, repaired = (Version(show, []) for show in differences(entry.show, repair.show))
@@ -44,4 +55,7 @@ def fault(entry: Entry, repair: Entry, anchor: str) -> Fault:
         else:
             name, row = left or right
             (printed if left else repaired).givens.append((name, differences(row, ())[0]))
-    return Fault(entry, repair, anchor, printed, repaired)
+    cause = tuple(printed.givens) if entry.show == repair.show else (entry.text, entry.result.claim.note or entry.fault)
+    for version in (printed, repaired):
+        version.givens.extend(each for each in _conditions(entry) if each in after)
+    return Fault(entry, repair, printed, repaired, cause)

@@ -1,5 +1,6 @@
 """The files of a report that are for people and other tools to read."""
 
+import gzip
 from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
@@ -21,6 +22,7 @@ from verify.report.summary import answers, sharpenings
 from verify.report.trust import trusted_sources
 from verify.results import Report
 
+MAX_PAGE_BYTES = 4_500_000  # a longer page is compressed, so that it can still be sent by mail
 _WRITERS = {"index.html": formats.html, "report.md": formats.markdown, "report.tex": formats.tex}
 _MARKS = {"false": "false as printed", "gap": "a gap", "slip": "a slip"}
 # LaTeX has its own uses for braces and for %.
@@ -54,7 +56,7 @@ def _environment(path: str) -> Environment:
         **(_TEX_MARKS if path.endswith(".tex") else {}),
     )
     environment.globals.update(
-        Code=Code, Link=Link, counted=counted, listed=listed, font=_font, graph=graph, plots=plots
+        Code=Code, Link=Link, counted=counted, listed=listed, font=_font, NODE_HEIGHT=graph.NODE_HEIGHT, plots=plots
     )
     environment.filters["markdown_latex"] = lambda row: Markup(formats.markdown_latex(row))
     return environment
@@ -96,6 +98,7 @@ def rendered(report: Report) -> dict[str, str]:
         "theorems": [entry for entry in outline.entries.values() if entry.result.claim.headline],
         "sharpenings": sharpenings(outline),
         "derived": [(entry, x) for entry in outline.entries.values() for x in entry.findings if x.derivation],
+        "graphs": graph.graphs(outline),
         "tuned": report.tuned and [typeset(report.tuned.at), typeset(report.tuned.minimum)],
         "meanings": MEANINGS,
         "marks": _MARKS,
@@ -104,4 +107,7 @@ def rendered(report: Report) -> dict[str, str]:
         "scripts": {id: path for id, (path, _) in scripts.items()},
     }
     pages = {path: _environment(path).get_template(path + ".j2").render(context) for path in _WRITERS}
+    if len(page := pages["index.html"].encode(errors="backslashreplace")) > MAX_PAGE_BYTES:
+        packed = Markup(b64encode(gzip.compress(page, 6, mtime=0)).decode())
+        pages["index.html"] = _environment("index.html").get_template("packed.html.j2").render(context, packed=packed)
     return pages | dict(scripts.values())

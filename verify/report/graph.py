@@ -10,8 +10,9 @@ from verify.report.entries import Entry
 from verify.report.outline import Chapter, Outline
 
 MAX_NODES = 150
-MAX_PLAIN_NODES = 24  # up to here, a graph shows every claim
-MAX_LABEL = 24
+MAX_CITATIONS = 1500
+MAX_PLAIN_CITATIONS = 30  # up to here, the graph of every line is clear enough
+MAX_LABEL = 26
 NODE_HEIGHT, GAP, LANE, COLUMN_GAP, LETTER = 26, 8, 8, 44, 6.9
 _SWEEPS = 6
 
@@ -37,6 +38,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
+    title: str
     nodes: Sequence[Node]
     edges: Sequence[Edge]
     width: float
@@ -106,12 +108,12 @@ def _path(route: Sequence[Node]) -> str:
     return path
 
 
-def _laid_out(needs: Needs, home: str) -> Graph | None:
+def _laid_out(title: str, needs: Needs, home: str | None) -> Graph | None:
     if not 0 < len(needs) <= MAX_NODES:
         return None
     nodes = {}
     for entry, place in _columns(needs).items():
-        label = entry.name if entry.text == home else entry.result.id
+        label = entry.name if entry.text in (home, "") else entry.result.id
         nodes[entry] = Node(entry, label if len(label) <= MAX_LABEL else label[: MAX_LABEL - 1] + "…", place)
     routes = {
         (part, entry): [
@@ -141,23 +143,39 @@ def _laid_out(needs: Needs, home: str) -> Graph | None:
             node.x, node.y, node.width = x, round(node.y - top), width
         x += width + COLUMN_GAP
     edges = [Edge(source.anchor, target.anchor, _path(route)) for (source, target), route in routes.items()]
-    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + 1, max(node.y for node in left) + NODE_HEIGHT / 2 + 1)
+    return Graph(
+        title, list(nodes.values()), edges, x - COLUMN_GAP + 1, max(node.y for node in left) + NODE_HEIGHT / 2 + 1
+    )
 
 
-def graphs(outline: Outline, chapter: Chapter) -> list[Graph]:
-    """The graph of a text's lemmas and theorems, and then that of all its lines if it has many more."""
+def _is_principal(entry: Entry) -> bool:
+    claim = entry.result.claim
+    is_named = claim.label.startswith(("Lemma", "Theorem", "Proposition", "Corollary"))
+    return claim.headline or (is_named and entry.result.verdict == "proved")
+
+
+def _main(outline: Outline) -> Needs:
+    """A theorem that rests on no lemma by that name is shown with what it cites."""
+    entries = outline.entries.values()
+    linked = _contracted(entries, outline.beneath, _is_principal)
+    cited = {
+        x for entry in entries if entry.result.claim.headline and entry not in linked for x in outline.beneath(entry)
+    }
+    return _contracted(entries, outline.beneath, lambda entry: _is_principal(entry) or entry in cited)
+
+
+def _whole(outline: Outline, chapter: Chapter) -> Needs:
+    """A text's claims, and those of other texts that they cite."""
     own = set(chapter.entries)
-    if sum(len(outline.beneath(entry)) for entry in own) > 10 * MAX_NODES:
+    return _contracted(chapter.entries, lambda entry: outline.beneath(entry) if entry in own else [], lambda _: True)
+
+
+def graphs(outline: Outline) -> list[Graph]:
+    """That of the lemmas and theorems, if there are many more lines; then one of all the lines of each text."""
+    citations = sum(len(outline.beneath(entry)) for entry in outline.entries.values())
+    if citations > MAX_CITATIONS:
         return []
-
-    def beneath(entry: Entry) -> list[Entry]:
-        return outline.beneath(entry) if entry in own else []
-
-    def is_principal(entry: Entry) -> bool:
-        claim = entry.result.claim
-        return claim.headline or claim.label.startswith(("Lemma", "Theorem", "Proposition", "Corollary"))
-
-    whole = _contracted(chapter.entries, beneath, lambda _: True)
-    main = _contracted(chapter.entries, beneath, is_principal) if len(whole) > MAX_PLAIN_NODES else {}
-    laid_out = [_laid_out(needs, chapter.entries[0].text) for needs in (main, whole) if needs]
-    return [each for each in laid_out if each]
+    found = [_laid_out("The lemmas and theorems", _main(outline), None)] if citations > MAX_PLAIN_CITATIONS else []
+    for chapter in outline.chapters:
+        found.append(_laid_out(f"Every line of {chapter.text.title}", _whole(outline, chapter), chapter.text.id))
+    return [each for each in found if each]

@@ -30,6 +30,7 @@ class Line:
     words: Sequence[Part] = ()
     formula: Row | Code | None = None
     beneath: Sequence[Line] = ()
+    quoted: Row | None = None  # what the fact that it cites says
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 
 from verify.claims import Claim, Text
 from verify.language.boxes import Box, Row
@@ -37,7 +36,7 @@ def parameters_and_body(value: Term) -> tuple[tuple[Term, ...], Term]:
 
 
 class Reader:
-    """Reads for one claim, and remembers the abbreviations that came up."""
+    """Reads for one claim, and remembers the names that came up."""
 
     def __init__(self, claim: Claim, notation: Notation) -> None:
         self.claim = claim
@@ -59,14 +58,14 @@ class Reader:
         self.mentioned |= term.free - {*names}
         return term
 
-    @cached_property
-    def abbreviations(self) -> dict[Term, Term]:
-        """The folded value of each abbreviation read so far, and of those that it mentions, in order."""
+    def abbreviations(self, names: Iterable[Term]) -> dict[Term, Term]:
+        """The folded value of each abbreviation among the names, and of those that it mentions, in order."""
         setting, vocabulary = self.claim.setting, self.claim.proof_vocabulary
-        written = {head: setting.spelled_out(body) for head, body in setting.let.items()} if setting else self.claim.let
-        needed, found = set(self.mentioned), {}
+        written = setting.let if setting else self.claim.let
+        needed, found = set(names), {}
         for name, (head, body) in reversed(list(zip(vocabulary.definitions, written.items(), strict=True))):
             if name in needed:
-                found[name] = vocabulary.folded(abbreviation_text(head, body)[1])
+                spelled = setting.spelled_out(body) if setting else body
+                found[name] = vocabulary.folded(abbreviation_text(head, spelled)[1])
                 needed |= found[name].free
         return dict(reversed(found.items()))

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from verify.display.wording import counted, summary
-from verify.language.boxes import Row
 from verify.report.entries import Entry
+from verify.report.faults import Fault
 from verify.report.outline import Outline
 from verify.report.prose import Link, Part, listed
 from verify.report.trust import trusted_sources
 
 MAX_LISTED = 8
+MAX_EXPLAINED = 16
 _FAULTY = {"refuted": "Refuted", "ill-defined": "Ill-defined", "vacuous": "Vacuous, since the givens clash"}
 
 
@@ -20,7 +21,7 @@ class Answer:
     lead: str
     tone: str  # "good", "bad", "open" or "plain"
     paragraphs: Sequence[Sequence[Part]]
-    bounds: Sequence[tuple[Link, Row, Row]] = ()  # a claim, the bound that it improves, and its own
+    points: Sequence[Sequence[Part]] = ()  # a list, before the paragraphs
 
 
 def _some(links: Iterable[Link]) -> list[Part]:
@@ -31,13 +32,8 @@ def _some(links: Iterable[Link]) -> list[Part]:
 
 def _by_text(outline: Outline, entries: Sequence[Entry]) -> list[list[Part]]:
     chosen = set(entries)
-    groups = [(chapter.text, [x.link for x in chapter.entries if x in chosen]) for chapter in outline.chapters]
-    named = len(groups) > 1
-    return [
-        [*[f"{text.source.partition(',')[0] or text.title}: "] * named, *_some(links), "."]
-        for text, links in groups
-        if links
-    ]
+    groups = [(chapter, [x.link for x in chapter.entries if x in chosen]) for chapter in outline.chapters]
+    return [[*[f"{chapter.name}: "] * (len(groups) > 1), *_some(links), "."] for chapter, links in groups if links]
 
 
 def _holds(outline: Outline) -> Answer:
@@ -52,7 +48,8 @@ def _holds(outline: Outline) -> Answer:
             if asked[1:]
             else "Yes: it is proved."
         )
-        repaired = [["Where a text is at fault, this is for its repaired form."]] * any(x.repair for x in entries)
+        caveat = "Where a line is at fault, the proof goes through its repair."
+        repaired = [[caveat]] if theorems and outline.faults else []
         return Answer(question, lead, "good", [*_by_text(outline, theorems), *repaired, [summary(report)]])
     failing = [x for x in asked if x.result.decided and x.result.verdict != "proved"]
     lead = (
@@ -65,33 +62,40 @@ def _holds(outline: Outline) -> Answer:
     return Answer(question, lead, tone, [*[others] * bool(theorems), [summary(report)]])
 
 
+def _causes(faults: Sequence[Fault]) -> list[list[Part]]:
+    """A line for each kind of fault, from the first that has it."""
+    kinds: dict[object, list[Fault]] = {}
+    for fault in faults:
+        kinds.setdefault(fault.cause, []).append(fault)
+    points: list[list[Part]] = []
+    for first, *others in kinds.values():
+        name = first.entry.link if first.entry.text == faults[0].entry.text else first.entry.far_link
+        also = f", and {counted(len(others), 'more line')}" * bool(others)
+        points.append([Link(name.text, first.entry.fault), f"{also}. ", first.entry.result.claim.note])
+    left_out = len(points) - MAX_EXPLAINED
+    return points if left_out <= 0 else [*points[:MAX_EXPLAINED], [Link(f"And {left_out:,} more", "faults"), "."]]
+
+
 def _wrong(outline: Outline) -> Answer:
     faulty = [x for x in outline.entries.values() if x.result.verdict in _FAULTY]
-    slips = outline.marked("slip")
+    slips = outline.slips
     question = "What is wrong?"
     if outline.faults:
         question = f"What is wrong in the text{'s' * (len({x.entry.text for x in outline.faults}) > 1)}?"
-    paragraphs: list[list[Part]] = _by_text(outline, [x.entry for x in outline.faults])
-    explained = {x.entry for x in outline.faults}
+    paragraphs: list[list[Part]] = []
     for verdict, words in _FAULTY.items():
-        if links := [x.far_link for x in faulty if x.result.verdict == verdict and x not in explained]:
+        if links := [x.far_link for x in faulty if x.result.verdict == verdict and not x.fault]:
             paragraphs.append([f"{words}: ", *_some(links), "."])
     if slips:
-        paragraphs.append(
-            [
-                "There ",
-                "are " if slips[1:] else "is ",
-                Link(counted(len(slips), "slip"), "slips"),
-                " with only one reading.",
-            ]
-        )
+        link = Link(counted(len(slips), "slip"), "slips")
+        paragraphs.append([link, f" {'have' if slips[1:] else 'has'} only one reading, which is the one checked."])
     if not faulty:
         return Answer(question, "Nothing was refuted.", "plain", paragraphs)
     mended = sum(x.repair.result.verdict == "proved" for x in outline.faults)
     lead = f"{counted(len(faulty), 'statement')} {'fail' if faulty[1:] else 'fails'}"
     if mended:
         lead += f"; {'each has' if mended == len(faulty) else f'{mended} of them have'} a proved repair"
-    return Answer(question, lead + ".", "bad", paragraphs)
+    return Answer(question, lead + ".", "bad", paragraphs, _causes(outline.faults))
 
 
 def sharpenings(outline: Outline) -> list[tuple[Entry, Entry]]:
@@ -106,8 +110,10 @@ def _sharper(outline: Outline) -> Answer | None:
     if not pairs:
         return None
     lead = f"{counted(len(pairs), 'bound')} {'improve' if pairs[1:] else 'improves'} on what is printed."
-    bounds = [(new.link, old.bound, new.bound) for old, new in pairs]
-    return Answer("What is sharper?", lead, "good", [], bounds)
+    points: list[list[Part]] = [
+        [new.link, f": {new.result.claim.title}" * bool(new.result.claim.title)] for _, new in pairs
+    ]
+    return Answer("What is sharper?", lead, "good", [["See them ", Link("side by side", "sharper"), "."]], points)
 
 
 def _open(outline: Outline) -> Answer | None:
@@ -130,7 +136,8 @@ def _lanes(outline: Outline) -> Answer | None:
     if outline.report.searched:
         return None
     lead = f"{outcomes.count('passed'):,} of {len(outcomes):,} passed, and none failed."
-    return Answer("Do the tests pass?", lead, "good", [["No proof was looked for, and tests prove nothing."]])
+    tone = "good" if "passed" in outcomes else "plain"
+    return Answer("Do the tests pass?", lead, tone, [["No proof was looked for, and tests prove nothing."]])
 
 
 def _trusted(outline: Outline) -> Answer:

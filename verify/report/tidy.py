@@ -1,7 +1,7 @@
 """The kernel's normal forms, turned back into what a person would write. The value stays the same."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import mul
 
@@ -9,10 +9,66 @@ from flint import fmpq
 
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import Monomial, Polynomial
-from verify.language.substitution import body_at, fresh
-from verify.language.terms import BINDERS, INTEGER, ONE, REAL, Term, make, number, total
+from verify.language.substitution import body_at, fresh, substitute
+from verify.language.terms import (
+    BINDERS,
+    FORMULA,
+    INTEGER,
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    make,
+    number,
+    subterms,
+    total,
+    variable,
+)
 
 _OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    return [each for part in formula.args for each in conjuncts(part)] if formula.op == "and" else [formula]
+
+
+def spellings(written: Iterable[Term], definitions: Mapping[Term, Term]) -> dict[Term, Term]:
+    """An author's subterms by their normal forms, where those are single symbols to the kernel."""
+    found: dict[Term, Term] = {}
+    for term in subterms(*written, under_binders=False):
+        if term.args and term.sort != FORMULA and "->" not in term.sort:
+            form = normal(substitute(term, definitions))
+            if form.op not in ("add", "mul"):
+                found.setdefault(form, term)
+    return found
+
+
+def _negated(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else -term
+
+
+def _product(left: Term, right: Term) -> Term:
+    """With no factor 1, signs in front, and a reciprocal as a divisor."""
+    if left.op == "neg" or (left.op == "num" and left.value < 0):
+        return _negated(_product(_negated(left), right))
+    if right.op == "neg" or (right.op == "num" and right.value < 0):
+        return _negated(_product(left, _negated(right)))
+    if left is ONE or right is ONE:
+        return right if left is ONE else left
+    return left / right.args[1] if right.op == "div" and right.args[0] is ONE else left * right
+
+
+def _simplified(op: str, args: list[Term]) -> Term:
+    """Without what search writes and a person would not, such as 1·x, x¹, x + 0 and −(−x)."""
+    if op == "mul":
+        return _product(*args)
+    if op == "neg":
+        return _negated(args[0])
+    if op in ("ipow", "div") and args[1] is ONE:
+        return args[0]
+    if op == "add":
+        return total(x for arg in args for x in (arg.args if arg.op == "add" else [arg]) if x is not ZERO)
+    return make(op, *args)
 
 
 class Tidier:
@@ -29,17 +85,18 @@ class Tidier:
     def rebuilt(self, term: Term) -> Term:
         op, args = term.op, term.args
         if op in BINDERS:
-            name = args[0] if args[0].name.isidentifier() else fresh(args[0], term)
+            is_clear = args[0].name.isalpha() and args[0] not in term.free
+            name = args[0] if is_clear else fresh(variable("j", INTEGER) if args[0].sort == INTEGER else args[0], term)
             return make(op, name, self(body_at(term, name)), *map(self, args[2:]))
         if op == "not" and args[0].op in _OPPOSITES:
             return self(make(_OPPOSITES[args[0].op], *args[0].args))
         if op == "not" and args[0].op == "and" and args[0].args:
             return make("or", *(self(x.args[0] if x.op == "not" else ~x) for x in args[0].args))
-        if op in _OPPOSITES and any(x.op == "num" and x.value == 0 for x in args) and all(normal(x) is x for x in args):
+        if op in _OPPOSITES and ZERO in args and all(normal(x) is x for x in args):
             return self.balanced(op, polynomial(args[0] - args[1]))
-        if op in ("add", "mul") and term.sort in (REAL, INTEGER) and normal(term) is term:
+        if op in ("add", "mul") and (term.sort == INTEGER or (term.sort == REAL and normal(term) is term)):
             return self.sum(polynomial(term))
-        return make(op, *map(self, args))
+        return _simplified(op, list(map(self, args)))
 
     def balanced(self, relation: str, difference: Polynomial) -> Term:
         """A comparison with no minus sign on either side, and the smaller side on the left."""
@@ -48,7 +105,7 @@ class Tidier:
         return make(flipped, right, left) if flipped else make(relation, left, right)
 
     def sum(self, p: Polynomial) -> Term:
-        ordered = sorted(p.items(), key=lambda item: (item[1] < 0, len(item[0])))
+        ordered = sorted(p.items(), key=lambda item: (item[1] < 0, -len(item[0])))
         return total(self.product(m, c) if c > 0 else -self.product(m, -c) for m, c in ordered)
 
     def product(self, monomial: Monomial, coefficient: fmpq) -> Term:

@@ -19,8 +19,8 @@ def _opened(goal: Term | Code) -> list[Term]:
     return [goal.args[0]] * (goal.op != "implies") + _opened(goal.args[1])
 
 
-def written_proof(reader: Reader, link: Callable[[str], Part]) -> list[Line]:
-    """`link` turns the name of a fact into a link to it."""
+def written_proof(reader: Reader, link: Callable[[str], Part], quote: Callable[[str], Row | None]) -> list[Line]:
+    """`link` turns the name of a fact into a link to it, and `quote` into its statement."""
     show = reader.claim.statement.show
     noises = [term.args[0] for term in subterms(show) if term.op in EXPECTATIONS]
 
@@ -43,7 +43,8 @@ def written_proof(reader: Reader, link: Callable[[str], Part]) -> list[Line]:
                 return Line([f"({step.name})"] * bool(step.name), formula, lines(step.steps, names + _opened(term)))
             case "use":
                 values = [value(name, formula, names) for name, formula in step.values]
-                return Line(["Use ", link(step.text), *([" with ", *listed(values)] if values else []), "."])
+                cited = ["Use ", link(step.text), *([" with ", *listed(values)] if values else []), "."]
+                return Line(cited, quoted=quote(step.text))
             case "induction":
                 name, start = (
                     shown(reader.hint(step.text, names)),

@@ -39,9 +39,9 @@ function reveal() {
   target.scrollIntoView();
 }
 
-// Named hypotheses are stored once, and copied into an entry when it is opened.
-function spellOutHypotheses(panel) {
-  for (const names of all("p.hypotheses", panel)) {
+// Shared hypotheses and abbreviations are stored once, and copied into an entry when it is opened.
+function spellOut(panel) {
+  for (const names of all("p.shared", panel)) {
     const list = document.createElement("dl");
     for (const link of all("a", names)) {
       const copy = document.getElementById(link.hash.slice(1)).cloneNode(true);
@@ -64,7 +64,7 @@ for (const button of all("button", filter)) {
 }
 addEventListener("hashchange", reveal);
 addEventListener("click", (event) => event.target.closest("a")?.getAttribute("href") === location.hash && reveal());
-addEventListener("toggle", (event) => spellOutHypotheses(event.target), true);
+addEventListener("toggle", (event) => spellOut(event.target), true);
 document.fonts.ready.then(reveal);
 
 for (const graph of all(".graph")) {

@@ -15,7 +15,7 @@ from ftpl_speed import uniform, waves
 
 import ftpl
 
-BOX_SIZES = [(1, 200), (1, 2000), (2, 20), (2, 200), (3, 10), (3, 40), (4, 5), (4, 10), (6, 5)]
+BOX_SIZES = [(1, 200), (1, 2000), (2, 20), (2, 200), (3, 20), (3, 60), (4, 20), (4, 40), (6, 10), (6, 20)]
 
 
 def cpu_seconds(job, repeats=2):

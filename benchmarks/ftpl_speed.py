@@ -46,19 +46,19 @@ def experts_loop(losses, rate):
         cumulative += loss
 
 
-def experts(d, rounds, runs):
+def experts(d, rounds, runs, target=8):
     actions, losses = ftpl.Experts(d), uniform(rounds, d)
     rate = ftpl.guarantee(actions, rounds).rate
     yield Race(
         f"d={d}, T={rounds}, {runs} runs",
-        8,
+        target,
         lambda: ftpl.simulate(actions, losses, runs=runs, rng=0),
         lambda: experts_loop(losses, rate),
         runs,
     )
 
 
-def learner(d, rounds):
+def learner(d, rounds, target=1.5):
     actions, losses = ftpl.Experts(d), uniform(rounds, d)
     rate = ftpl.guarantee(actions, rounds).rate
 
@@ -68,7 +68,7 @@ def learner(d, rounds):
             learner.predict()
             learner.update(loss)
 
-    yield Race(f"d={d}, T={rounds}", 1.5, ours, lambda: experts_loop(losses, rate))
+    yield Race(f"d={d}, T={rounds}", target, ours, lambda: experts_loop(losses, rate))
 
 
 def top_m(d, m, rounds, runs):
@@ -189,9 +189,10 @@ def box(d, rounds, side, kind):
     yield Race(size, 100 if d == 1 else 12, ours, baseline, rounds / len(sample), audit)
 
 
+# A last number of 0 sets no target: those sizes show where the gain runs out.
 JOBS: dict[Callable[..., Iterator[Race]], list[tuple]] = {
-    experts: [(100, 10_000, 100), (37, 23_000, 64), (450, 3_000, 50)],
-    learner: [(100, 10_000), (64, 7_000), (450, 3_000)],
+    experts: [(100, 10_000, 100), (37, 23_000, 64), (450, 3_000, 50), (5000, 400, 50, 0)],
+    learner: [(100, 10_000), (64, 7_000), (450, 3_000), (5, 10_000, 0)],
     top_m: [(1000, 10, 1000, 20), (600, 25, 1500, 7), (3000, 4, 400, 30)],
     paths: [(30, 30, 500, 20), (18, 41, 300, 45), (45, 45, 400, 12)],
     line: [(10_000, 1000, 1000, "kinked"), (10_000, 1000, 1000, "smooth"), (23_000, 400, 1300, "kinked")],
@@ -243,8 +244,9 @@ def main():
             slow = baseline < race.target * ours and not options.quick
             fault = (race.audit() if race.audit else "") or ("too slow" if slow else "")
             failed |= bool(fault)
-            figures = f"{ours:.3g} | {baseline:.3g} | {baseline / ours:.1f}× | {race.target}×"
-            print(f"| {job.__name__} | {race.size} | {figures} {fault}|", flush=True)
+            target = f"{race.target}×" if race.target else "none"
+            figures = f"{ours:.3g} | {baseline:.3g} | {baseline / ours:.1f}× | {target}"
+            print(f"| {job.__name__} | {race.size} | {figures}{fault and f', {fault}'} |", flush=True)
     return failed
 
 

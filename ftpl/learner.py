@@ -56,7 +56,7 @@ class Learner:
     @property
     def guarantee(self) -> Guarantee | None:
         """The proved bound at the horizon, or for the rounds so far if that is unknown. None if nothing is proved."""
-        return self._schedule.guarantee(self.rounds)
+        return self._schedule.guarantee(self.rounds) if self._redraw else None
 
     def predict(self) -> Any:
         """This round's action. It stays the same until `update`."""

@@ -26,7 +26,7 @@ class Simulation:
     schedule: Schedule
 
     def __repr__(self) -> str:
-        text = f"Simulation({len(self.loss)} runs of {len(self.loss_by_round)} rounds: mean regret {self.mean:.4g}"
+        text = f"Simulation(runs={len(self.loss)}, rounds={len(self.loss_by_round)}: mean regret {self.mean:.4g}"
         if len(self.loss) > 1:
             text += ", 95% interval {:.4g} to {:.4g}".format(*self.interval())
         return text + (

@@ -142,7 +142,8 @@ class Cells:
         cells = cells[level.counts[cells].argsort(kind="stable")]
         for start in range(0, len(cells), _POINTS_A_CALL):
             part = cells[start : start + _POINTS_A_CALL]
-            points, values, counts = level.centres[:, part].T, level.values[part], level.counts[part]
+            points = level.centres.take(part, axis=1).T  # `take` keeps each coordinate contiguous, for speed.
+            values, counts = level.values[part], level.counts[part]
             missed = np.arange(counts[0], len(self._losses))
             for t, behind in zip(missed, counts.searchsorted(missed, side="right"), strict=True):
                 values[:behind] += self._box.evaluate(self._losses[t], points[:behind])

@@ -21,6 +21,7 @@ from ftpl.numeric import (
     is_exact,
     matrix_product,
     require_finite,
+    require_function,
     round_off,
     to_exact,
 )
@@ -50,8 +51,8 @@ class Grid(TableSet, LipschitzSet):
         self.points = as_finite(given, "points").copy()
         if self.points.ndim not in (1, 2) or self.points.size == 0:
             raise ValueError(f"points must have shape (N,) or (N, d), with N, d >= 1; got {self.points.shape}")
-        if oracle is not None and not callable(oracle):
-            raise ValueError(f"oracle must be a function such as ftpl.oracles.worst, got {oracle!r}")
+        if oracle is not None:
+            require_function(oracle, "oracle")
         self.points.flags.writeable = False
         self.width = len(self.points)
         self.coordinates = self.points.reshape(self.width, -1)

@@ -83,3 +83,29 @@ def test_one_action_has_no_regret(single):
 def test_other_sets_are_sent_to_simulate(actions):
     with pytest.raises(ValueError, match="use simulate"):
         ftpl.expected_regret(actions, [[0, 1]])
+
+
+@pytest.mark.parametrize("size", [5, 80])
+def test_a_point_that_all_but_repeats_another_changes_nothing(size):
+    points = np.linspace(0, 1, size)
+    grid, crowded = ftpl.Grid(points, lipschitz=1), ftpl.Grid([1e-30, *points], lipschitz=1)
+    losses = random_losses(grid, 300, rng=0)
+    padded = np.column_stack([losses[:, 0] + 1e-13, losses])
+    assert ftpl.expected_regret(crowded, padded) == pytest.approx(ftpl.expected_regret(grid, losses), abs=1e-9)
+
+
+def test_both_ways_to_a_hull_agree(monkeypatch):
+    grid = ftpl.Grid(np.random.default_rng(0).random(40), lipschitz=1)
+    losses = random_losses(grid, 200, rng=0)
+    by_pairs = ftpl.expected_regret_by_round(grid, losses)
+    monkeypatch.setattr("ftpl.hull._FEW_POINTS", 0)
+    assert ftpl.expected_regret_by_round(grid, losses) == pytest.approx(by_pairs, abs=1e-11)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("actions", "blind", "greedy"), [(ftpl.Experts(2), 4.5, 0.5), (ftpl.Grid([0, 1], lipschitz=1), 9, 1)]
+)
+def test_extreme_rates_ignore_the_losses_or_follow_the_leader(actions, blind, greedy):
+    regrets = [ftpl.expected_regret(actions, [[0, 1]] * 9, rate=rate) for rate in (1e-300, 1e308)]
+    assert regrets == pytest.approx([blind, greedy], abs=1e-12)

@@ -98,3 +98,16 @@ def test_one_action_or_flat_losses_have_no_regret(trivial, horizon):
 def test_a_theorem_that_does_not_apply_is_refused(actions, options, message):
     with pytest.raises(ValueError, match=message):
         ftpl.guarantee(actions, **{"horizon": 10, **options})
+
+
+@pytest.mark.parametrize(
+    ("actions", "horizon"), [(ftpl.Grid([0, 1e-300], lipschitz=1, alpha=1), 3), (LINE, 10**400)], ids=["tiny", "long"]
+)
+def test_numbers_beyond_floats_are_refused(actions, horizon):
+    with pytest.raises(ValueError, match="beyond the range of floats"):
+        ftpl.guarantee(actions, horizon)
+
+
+def test_a_learner_whose_noise_can_be_learnt_claims_nothing():
+    assert ftpl.Learner(LINE, 10).guarantee == ftpl.guarantee(LINE, 10)
+    assert ftpl.Learner(LINE, 10, redraw=False).guarantee is None

@@ -1,11 +1,12 @@
 import tracemalloc
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from scipy import stats
+from scipy import sparse, stats
 
 import ftpl
 from ftpl.actions import base
@@ -158,3 +159,24 @@ def test_losses_changed_afterwards_are_noticed():
 def test_bad_input_is_named(losses, options, message):
     with pytest.raises(ValueError, match=message):
         ftpl.simulate(ftpl.Experts(2), losses, **options)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        sparse.csr_array,
+        lambda table: pd.Series(list(table)),
+        lambda table: pd.DataFrame(table).convert_dtypes(),
+        lambda table: [[Decimal(value) for value in row] for row in table],
+        lambda table: pd.Series([lambda x, row=row: np.interp(x, [0, 1, 2], row) for row in table]),
+    ],
+)
+def test_rarer_containers_give_the_same(convert):
+    grid, table = ftpl.Grid([0, 1, 2], lipschitz=1), np.random.default_rng(0).random((20, 3))
+    given, plain = (ftpl.simulate(grid, losses, rng=0).regret for losses in (convert(table), table))
+    assert given == pytest.approx(plain, abs=1e-12)
+
+
+def test_a_single_action_has_no_regret_even_by_round_off():
+    result = ftpl.simulate(ftpl.TopM(7, 7), np.random.default_rng(0).random((300, 7)), runs=3)
+    assert result.regret.tolist() == [0, 0, 0] and result.guarantee.bound == 0

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -148,3 +149,45 @@ def test_a_users_oracle_plays_as_a_grid_does():
 def test_bad_input_is_named(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@pytest.mark.parametrize("distance", [np.linalg.norm, lambda v: abs(v).sum(), lambda v: np.sum(np.where(v < 0, -v, v))])
+def test_a_function_that_only_seems_to_take_many_points_is_called_on_each(distance):
+    line, square = ftpl.Box(0, 1, lipschitz=1, alpha=0.01), ftpl.Box([0, 0], [1, 1], lipschitz=1, alpha=0.02)
+    assert line.leader(lambda x: x / 10 - 0.9 * max(0, 0.05 - distance(x - 0.1)), 0) == pytest.approx(0.1, abs=0.02)
+    found = square.leader(lambda x: x[0] / 100 - 0.9 * np.maximum(0, 0.05 - distance(x - 0.1)), 0)
+    assert found == pytest.approx([0.1, 0.1], abs=0.03)
+
+
+def test_a_changed_loss_is_caught_though_it_is_flat_nearly_everywhere():
+    learner, centre = ftpl.Learner(ftpl.Box(0, 1, lipschitz=1, alpha=0.01), 100, rng=0), [0.01]
+    learner.update(lambda x: np.minimum(abs(x - centre[0]), 0.004))
+    centre[0] = 0.02
+    with pytest.raises(ValueError, match="now gives other values"):
+        learner.update(abs)
+
+
+def test_an_old_loss_that_changed_is_caught_when_it_is_called_again():
+    learner, centre = ftpl.Learner(ftpl.Box(0, 1, lipschitz=1, alpha=0.1), 100, rng=0), [0.2]
+    for loss in [lambda x: abs(x - centre[0]), *[abs] * 16]:
+        learner.update(loss)
+    centre[0] = 0.7
+    with pytest.raises(ValueError, match="now gives other values"):
+        learner.predict()
+
+
+def test_a_learner_that_holds_lambdas_can_be_pickled():
+    learner = ftpl.Learner(ftpl.Box(0, 1, lipschitz=1, alpha=0.05), 40, rng=0)
+    losses = [lambda x, c=c: abs(x - c) for c in np.random.default_rng(0).random(40)]
+    for loss in losses[:10]:
+        learner.update(loss)
+    twins = [learner, pickle.loads(pickle.dumps(learner))]
+    first, second = (ftpl.play(each, lambda played: losses[10 + len(played)], 30).played for each in twins)
+    assert first == second and len(set(first)) > 5
+
+
+@pytest.mark.parametrize(("lipschitz", "losses"), [(1, []), (0, [lambda x: 7])])
+def test_a_linear_objective_is_least_at_a_corner_in_any_dimension(lipschitz, losses):
+    box = ftpl.Box([0] * 12, [2] * 12, lipschitz=lipschitz, alpha=1e-6)
+    assert box.leader(losses, [1, -1] * 6).tolist() == [2, 0] * 6
+    assert box.minimum(box.read_cumulative(losses)) == 7 * len(losses)

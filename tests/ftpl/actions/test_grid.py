@@ -152,3 +152,19 @@ def test_too_many_pairs_are_refused_with_a_way_out(monkeypatch):
 def test_bad_input_is_named(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@pytest.mark.parametrize(
+    ("size", "offset", "dtype", "slope"),
+    [(1000, 0, np.float16, 2), (10**5, 0, np.float32, 1.02), (10**5, 0, float, 1.00005), (10**4, 1.7e9, float, 2)],
+)
+def test_round_off_does_not_add_up_to_admit_a_steep_loss(size, offset, dtype, slope):
+    steps = np.random.default_rng(0).permutation(np.linspace(0, 1, size))
+    grid = ftpl.Grid(offset + steps, lipschitz=1)
+    assert grid.read_loss(steps.astype(dtype)).max() == 1
+    with pytest.raises(ValueError, match="above lipschitz=1"):
+        grid.read_loss((slope * steps).astype(dtype))
+
+
+def test_a_constant_in_single_precision_has_its_own_round_off():
+    assert ftpl.Grid([0, 1], lipschitz=np.float32(0.7)).read_loss([0, 0.7]).tolist() == [0, 0.7]

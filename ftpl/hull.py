@@ -1,23 +1,11 @@
 """The leaders on a line for every tilt at once: they are the vertices of the cumulative loss's lower convex hull."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ftpl.noise import Exponential
 from ftpl.numeric import Array
 
-_FEW_POINTS = 64
-
-
-@dataclass(frozen=True)
-class Edges:
-    """The edges of the hulls of several rows, row by row and from left to right."""
-
-    row: Array
-    left: Array
-    right: Array
-    slope: Array
+_FEW_POINTS = 32
 
 
 class Line:
@@ -32,56 +20,38 @@ class Line:
         """The columns of `table` in the line's order."""
         return table if self._in_order else table[:, self.index]
 
-    def edges(self, rows: Array) -> Edges:
-        """The hulls of `rows`, which are arranged, on a line of at least two points."""
-        width = len(self.points)
-        vertices = self._vertices_by_pairs(rows) if width <= _FEW_POINTS else self._vertices_by_pooling(rows)
-        row, column = np.divmod(vertices, width)
-        starts = np.flatnonzero(column < width - 1)
-        left, right, heights = column[starts], column[starts + 1], rows.take(vertices)
-        rise = heights[starts + 1] - heights[starts]
-        return Edges(row[starts], left, right, rise / (self.points[right] - self.points[left]))
-
-    def _vertices_by_pairs(self, rows: Array) -> Array:
-        """Flat indices of the points that every chord leaves more steeply than any chord reaches them."""
-        columns = np.ascontiguousarray(rows.T)
-        reaching, is_vertex = np.full(columns.shape, -np.inf), np.ones(columns.shape, bool)
-        for at in range(len(columns) - 1):
-            leaving = (columns[at + 1 :] - columns[at]) / (self.points[at + 1 :, None] - self.points[at])
-            is_vertex[at] = reaching[at] < leaving.min(axis=0)
-            np.maximum(reaching[at + 1 :], leaving, out=reaching[at + 1 :])
-        return np.flatnonzero(is_vertex.T)
-
-    def _vertices_by_pooling(self, rows: Array) -> Array:
-        """The same in linear time, at a call a row: the hull's slopes are the isotonic regression of the slopes."""
+    def slopes(self, rows: Array) -> Array:
+        """For each of the arranged `rows`, the slope of its hull from each point to the next."""
+        if len(self.points) <= _FEW_POINTS:
+            return self._slopes_by_chords(rows)
         from scipy.optimize import isotonic_regression
 
         slopes = np.diff(rows)
         slopes /= self._gaps
-        ends = [isotonic_regression(each, weights=self._gaps).blocks for each in slopes]
-        return np.concatenate([each + t * len(self.points) for t, each in enumerate(ends)])
+        for row in slopes:
+            row[:] = isotonic_regression(row, weights=self._gaps).x
+        return slopes
+
+    def _slopes_by_chords(self, rows: Array) -> Array:
+        """In quadratic time, but all rows at once: over a gap, the greatest of each earlier point's least chord."""
+        columns = np.ascontiguousarray(rows.T)
+        slopes = np.full((len(self._gaps), len(rows)), -np.inf)
+        for at in range(len(slopes)):
+            chords = (columns[at + 1 :] - columns[at]) / (self.points[at + 1 :, None] - self.points[at])
+            np.maximum(slopes[at:], np.minimum.accumulate(chords[::-1])[::-1], out=slopes[at:])
+        return slopes.T
 
     def leaders(self, cumulative: Array, tilts: Array) -> Array:
         """For each round's row of `cumulative` and each of that round's `tilts`, the index of the leader."""
-        edges = self.edges(self.arrange(cumulative))
-        bounds = edges.row.searchsorted(np.arange(len(tilts) + 1))
-        falling = np.empty(tilts.shape, int)  # how many of its row's edges each tilt makes fall
-        for t, limits in enumerate(-tilts):
-            slopes = edges.slope[bounds[t] : bounds[t + 1]]
-            # Searching a long hull is faster in order.
-            order = limits.argsort() if len(slopes) > 32 else slice(None)
-            falling[t][order] = slopes.searchsorted(limits[order])
-        choices: Array = edges.right.take(falling + (bounds[:-1, None] - 1)) * (falling > 0)
+        choices = np.empty(tilts.shape, int)
+        for row, slopes, limits in zip(choices, self.slopes(self.arrange(cumulative)), -tilts, strict=True):
+            order = limits.argsort()  # Searching is faster in order.
+            row[order] = slopes.searchsorted(limits[order])
         return choices if self._in_order else self.index[choices]
 
     def expected_losses(self, cumulative: Array, losses: Array, noise: Exponential, rate: float) -> Array:
-        """Each round's expected loss. The leader is right of an edge just when the tilt makes the edge fall."""
+        """Each round's expected loss. The leader is right of a gap just when the tilt makes the hull fall there."""
         losses = self.arrange(losses)
-        if len(self.points) == 1:
-            return losses[:, 0]
-        edges = self.edges(self.arrange(cumulative))
-        first = edges.row * losses.shape[1]
-        change = losses.take(first + edges.right) - losses.take(first + edges.left)
-        chance = noise.chance_of_tilt_below(-edges.slope, rate)
-        expected: Array = losses[:, 0] + np.bincount(edges.row, chance * change, len(losses))
+        chances = noise.chance_of_tilt_below(-self.slopes(self.arrange(cumulative)), rate)
+        expected: Array = losses[:, 0] + np.einsum("ij,ij->i", chances, np.diff(losses))
         return expected

@@ -91,7 +91,8 @@ def what_might_help(claim: Claim, *, out_of_time: bool) -> Iterator[str]:
     if ends:
         yield (
             "add `steps` with a bound that telescopes, such as `forall(t, 1, T, a(t) <= F(t) - F(t - 1))`, "
-            "or with a stronger line that induction can carry"
+            "or with a stronger line that induction can carry, as `forall(n, 1, T, …)`; or name a lemma in `using` "
+            "(`python -m verify library` lists them)"
         )
     elif any(part.op in ("exp", "log", "rpow") for part in subterms(statement.formula)):
         yield (

@@ -111,7 +111,7 @@ class _Decision:
     def undefined_point(self) -> Evidence | None:
         if not self.undefined.applies:
             return None
-        for proof_seconds, point_seconds in ((0.1, 0.1), (QUICK_SECONDS, QUICK_SECONDS)):
+        for proof_seconds, point_seconds in ((QUICK_SECONDS / 2, 0.1), (QUICK_SECONDS, QUICK_SECONDS)):
             if self.definedness.within(min(proof_seconds, remaining() / 5)) is not None:
                 return None
             note(self.undefined.words)
@@ -135,8 +135,10 @@ class _Decision:
             self.find_example(remaining() / 20)
             if self.example is None and (found := self.vacuous(remaining() / 3)):
                 return found
-        if self.follow_steps(remaining() * 0.8):
+        if self.follow_steps(remaining() * 0.85):
             return self.proved(self.written)
+        if self.claim.steps and self.unaided.within(min(QUICK_SECONDS, remaining() / 8)):
+            return self.proved(self.unaided)
         if self.claim.steps and (found := self.counter.search(remaining() / 8) or self.without_steps()):
             return found
         return self.counter.search(remaining() - min(self.solver_seconds, remaining() / 2))

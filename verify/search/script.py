@@ -18,12 +18,13 @@ from verify.kernel.theorem import Theorem
 from verify.language.statement import StatementError, Vocabulary, reading
 from verify.language.substitution import substitute
 from verify.language.terms import COMPARISONS, FORMULA, INTEGER, VALUE_SORTS, Term, fits, make, subterms
-from verify.search.budget import NoProof
+from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.derived import assumptions, conjuncts, detach, discharge_all, replaced
 from verify.search.prove import already_known, for_arbitrary, prove, under_premise
 from verify.search.quantifiers import lifting
 from verify.search.quantifiers.induction import by_induction
 from verify.search.quantifiers.matching import Schema, closed, is_quantified, placeholder, schemas
+from verify.search.quantifiers.summands import summand_bindings
 from verify.steps import Step, as_steps
 
 CONTINUATION = re.compile(r"\s*[<>=≤≥⩽⩾]")
@@ -110,7 +111,7 @@ class Context:
         if step.kind == "induction":
             return self.by_induction(goal, step)
         if step.kind == "rewriting":
-            return self.by_rewriting(goal, prove(self.read(step.text, FORMULA), self.facts))
+            return self.by_rewriting(goal, self.prove_line(step.text, self.read(step.text, FORMULA), ()))
         if step.kind == "pointwise":
             like = lifting.expectation_in(goal)
         else:
@@ -160,11 +161,26 @@ class Context:
             library.require(name)
         return rules.cite(name, claim.statement.formula), claim.statement.variables
 
-    def used(self, name: str, written: Mapping[str, str], goal: Term, *, keep_names: bool = True) -> list[Theorem]:
-        """Instances of a fact. A variable with no value keeps its meaning here, or else is left to matching."""
+    def with_holes(self, name: str) -> tuple[Theorem, dict[Term, Term]]:
+        """A fact by name, with a placeholder for each of its variables."""
         theorem, variables = self.general(name)
         holes = {each: placeholder(each) for each in variables}
-        theorem = rules.instantiate(theorem, holes.items()) if holes else theorem
+        return rules.instantiate(theorem, holes.items()) if holes else theorem, holes
+
+    def at_summands(self, name: str, goal: Term) -> list[Theorem]:
+        """Instances of a fact about sums, at the summands of the goal and the givens."""
+        theorem, holes = self.with_holes(name)
+        problem = [goal, *(fact.conclusion for fact in self.facts)]
+        found = []
+        for binding in summand_bindings(theorem.conclusion, list(holes.values()), problem):
+            left = {each.name: hole for each, hole in holes.items() if hole not in binding}
+            with suppress(NoProof), time_limit(remaining() / 4):
+                found += self.applied(Schema(rules.instantiate(theorem, binding.items()), left))
+        return found
+
+    def used(self, name: str, written: Mapping[str, str], goal: Term, *, keep_names: bool = True) -> list[Theorem]:
+        """Instances of a fact. A variable with no value keeps its meaning here, or else is left to matching."""
+        theorem, holes = self.with_holes(name)
         parts = [
             Schema(x.theorem, {**{k.name: v for k, v in holes.items()}, **x.placeholders}) for x in schemas(theorem)
         ]
@@ -175,7 +191,7 @@ class Context:
             raise StatementError(f"use({name!r}): it has no variable {unknown[0]}; it has {', '.join(sorts)}")
         in_use = goal.free.union(*(fact.conclusion.free for fact in self.facts))
         values = {}
-        for each in variables:
+        for each in holes:
             meaning = self.meaning(each.name) if each.name in self.vocabulary.scope else each
             if fits(meaning.sort, each.sort) and (
                 each.sort not in VALUE_SORTS or (keep_names and meaning.free <= in_use)
@@ -231,6 +247,9 @@ def claim_context(claim: Claim, claims: Mapping[str, Claim]) -> Context:
     context = replace(_context(claim, claims), facts=[x for fact in assumed for x in conjuncts(fact)], named=named)
     helps: list[Theorem] = []
     for name in claim.using:
+        if matched := context.at_summands(name, statement.show):
+            helps += matched
+            continue
         for keep_names in (True, False):
             with suppress(NoProof):
                 helps += context.used(name, {}, statement.show, keep_names=keep_names)

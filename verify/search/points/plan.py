@@ -5,6 +5,7 @@ Scalars come first. An entry of a sequence is chosen when it is first read, so a
 
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import combinations
 from random import Random
 
 from verify.kernel.normal import polynomial
@@ -62,7 +63,7 @@ def make_plan(givens: Case, target: Term | None, rng: Random, *, thorough: bool)
     scalar = [each for each in givens if "apply" not in ops_in(each)]
     _order_scalars(plan, scalar, [name for name in names if name.sort != SEQUENCE], rng)
     ranks = {name: rng.random() for name in names}
-    for condition in givens:
+    for condition in _uncoupled(givens):
         if "apply" in ops_in(condition) and (found := _entry_rule(condition, ranks)):
             plan.rules[found[0]].append(found[1])
     if target is not None and "apply" not in ops_in(target):
@@ -93,6 +94,22 @@ def _order_scalars(plan: Plan, pool: list[Term], names: list[Term], rng: Random)
             pool += [substitute(each, {name: solutions[0]}) for each in own[1:]]
         names.remove(name)
         plan.scalars.insert(0, name)
+
+
+def _uncoupled(givens: Case) -> list[Term]:
+    """Where two equations fix the same two entries together, and one has an entry alone, it is put into the other."""
+
+    def newest(equation: Term) -> set[Term]:
+        return {entry for entry, _ in _entries(body_at(equation, INDEX)) if _shift(entry) == 0}
+
+    found = list(givens)
+    equations = [each for each in givens if each.op == "every" and each.args[1].op == "eq"]
+    for first, second in combinations(equations, 2):
+        entry, value = body_at(first, INDEX).args
+        if entry in newest(first) == newest(second) and len(newest(first)) == 2 and second in found:
+            body = replaced(body_at(second, INDEX), entry, value)
+            found[found.index(second)] = make("every", INDEX, body, *second.args[2:])
+    return found
 
 
 def _entry_rule(condition: Term, ranks: dict[Term, float]) -> tuple[Term, Rule] | None:

@@ -4,33 +4,55 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
+from math import prod
 
 from verify.kernel import rules
 from verify.kernel.calculus import derivative
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Rejected, Theorem
 from verify.language.substitution import body_at, fresh, substitute
-from verify.language.terms import ONE, Term, function, make, subterms, variable
+from verify.language.terms import ONE, ZERO, Term, function, make, number, subterms, total, variable
 from verify.search.budget import NoProof
 from verify.search.derived import detach, lemma, replaced
 from verify.search.quantifiers.matching import is_quantified
-from verify.search.series.equations import without
+from verify.search.series.equations import quotient, without
 from verify.search.series.plans import Plan, attempt
 from verify.search.series.ranges import at_each, new_index, summed
 from verify.search.series.recurrences import entries
 from verify.search.series.reduction import opaque_parts, reduced, thoroughly
+from verify.search.series.signs import limits_on
+from verify.search.series.unfolding import sum_atoms
 
 MAX_SUMS = 6
 
 
 def _bodies(goal: Term, facts: Sequence[Theorem], index: Term) -> dict[tuple[Term, ...], list[Term]]:
-    """By range, with 1 for the number of terms."""
+    """By range, with 1 for the number of terms, and last the parts that a body expands into."""
     found: dict[tuple[Term, ...], dict[Term, Term]] = {}
+    parts = []
     for formula in (goal, *(fact.conclusion for fact in facts if not is_quantified(fact.conclusion))):
         for term in (x for x in opaque_parts(formula) if x.op == "sum"):
-            body = body_at(term, index)
-            found.setdefault(tuple(map(normal, term.args[2:])), {ONE: ONE}).setdefault(normal(body), body)
+            bodies = found.setdefault(tuple(map(normal, term.args[2:])), {ONE: ONE})
+            bodies.setdefault(normal(body := body_at(term, index)), body)
+            parts += [(bodies, normal(body_at(x, index))) for x in sum_atoms(term) if len(polynomial(term)) > 1]
+    for bodies, body in parts:
+        bodies.setdefault(body, body)
     return {ends: list(bodies.values())[:MAX_SUMS] for ends, bodies in found.items()}
+
+
+def _squared(term: Term) -> Term:
+    """With each root cancelled against its twin."""
+    if len(polynomial(term)) != 1:
+        return normal(term**2)
+    [(factors, size)] = polynomial(term).items()
+    return normal(prod((x.args[0] if x.op == "sqrt" else x**2 for x in factors), start=number(size**2)))
+
+
+def _scales(middle: Term, product: Term, index: Term, facts: Sequence[Theorem]) -> list[Term]:
+    """Guesses at a constant c with middle² <= c·product, also through a bound on an entry of the middle."""
+    bounded = (replaced(normal(middle), x, limit) for x in entries(middle, index) for limit in limits_on(x, facts))
+    ratios = (quotient(_squared(x), normal(product)) for x in (middle, *bounded))
+    return list(dict.fromkeys([*(x for x in ratios if index not in x.free and x is not ZERO), ONE]))
 
 
 def _by_cauchy_schwarz(
@@ -75,7 +97,7 @@ def _weighted(bodies: Sequence[Term], index: Term) -> Iterator[tuple[Term, Term,
                 weights = [x for x in varying if x is not entry]
                 for body in (x for x in bodies if x is not linear and entry in subterms(normal(x))):
                     if all(x in m for m in polynomial(body) for x in weights):
-                        curve = sum((without(m, *weights) * c for m, c in polynomial(body).items()), ONE - ONE)
+                        curve = total(without(m, *weights) * c for m, c in polynomial(body).items())
                         yield curve, without(varying, entry), entry
 
 
@@ -84,6 +106,7 @@ def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     for ends, bodies in _bodies(goal, facts, index).items():
         for middle in bodies:
             for left, right in combinations([x for x in bodies if x is not middle], 2):
-                yield partial(_by_cauchy_schwarz, goal, facts, index, ends, middle, left, right)
+                for scale in _scales(middle, left * right, index, facts):
+                    yield partial(_by_cauchy_schwarz, goal, facts, index, ends, middle, left, scale * right)
         for parts in _weighted(bodies, index):
             yield partial(_by_jensen, goal, facts, index, ends, *parts)

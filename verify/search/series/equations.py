@@ -1,10 +1,10 @@
-"""Equations among real variables, solved for one of them."""
+"""Taking polynomials apart: factors, linear parts, and equations solved for one variable."""
 
 from collections.abc import Sequence
 
-from verify.kernel.normal import polynomial
+from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_value, monomial_term, scaled
-from verify.language.terms import REAL, Term, free_variables
+from verify.language.terms import ONE, REAL, Term, free_variables, total
 
 
 def without(monomial: Monomial, *factors: Term) -> Term:
@@ -12,6 +12,23 @@ def without(monomial: Monomial, *factors: Term) -> Term:
     for factor in factors:
         rest.remove(factor)
     return monomial_term(tuple(rest))
+
+
+def quotient(dividend: Term, divisor: Term) -> Term:
+    """With the factors of a monomial divisor cancelled, which the normal form does not do."""
+    if len(polynomial(divisor)) != 1:
+        return dividend / divisor
+    [(factors, size)] = polynomial(divisor).items()
+    parts = []
+    for monomial, c in polynomial(dividend).items():
+        above, below = list(monomial), ONE
+        for factor in factors:
+            if factor in above:
+                above.remove(factor)
+            else:
+                below *= factor
+        parts.append(monomial_term(tuple(above)) / below * (c / size))
+    return normal(total(parts))
 
 
 def linear_parts(p: Polynomial, name: Term) -> tuple[Polynomial, Polynomial] | None:

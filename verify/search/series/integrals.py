@@ -13,16 +13,18 @@ from flint import fmpq
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh, substitute
-from verify.language.terms import ONE, ZERO, Term, free_variables, function, make, subterms, variable
+from verify.language.terms import ONE, ZERO, Term, free_variables, function, make, subterms, total, variable
 from verify.search.budget import NoProof
 from verify.search.derived import detach, difference, lemma, replaced
 from verify.search.series.antiderivatives import NoFormula, antiderivative, antidifference
+from verify.search.series.equations import without
 from verify.search.series.gaps import Gap, gap_over, ranges_in
 from verify.search.series.indices import about_indices, counters
-from verify.search.series.plans import Plan
+from verify.search.series.plans import Plan, attempt
 from verify.search.series.ranges import at, at_each, new_index
 from verify.search.series.reduction import opaque_parts, reduced
 from verify.search.series.sampling import values_at
+from verify.search.series.signs import at_limits
 from verify.search.series.stepping import from_start
 
 HEADS = (0, 1, 2, 3, 5, 8, 14, 24, 45, 80, 130, 200)  # how many terms are kept apart
@@ -44,12 +46,14 @@ def _integrals(summand: Term, index: Term) -> list[Term]:
 
 
 def _roughly(gap: Gap) -> Iterator[Term]:
-    """Closed forms for the summand with a root or logarithm of the index replaced by the index, or by 1."""
-    for part in (x for x in subterms(gap.summand) if x.op in ("sqrt", "log") and x.args[0] is gap.index):
-        for value in (gap.index, ONE):
-            exact, rest = antidifference(replaced(gap.summand, part, value), gap.index)
-            if rest is ZERO:
-                yield exact
+    """Telescopes for the summand with a root, logarithm or square of the index replaced by the index, or by 1."""
+    index, parts = gap.index, list(subterms(gap.summand))
+    changes = [(x, value) for x in parts if x.op in ("sqrt", "log") and x.args[0] is index for value in (index, ONE)]
+    for part in (x for x in parts if x.op == "exp"):
+        lowered = (without(m, *[index] * (m.count(index) - 1)) * c for m, c in polynomial(part.args[0]).items())
+        changes.append((part, make("exp", total(lowered))))
+    for part, value in changes:
+        yield from _telescopes(replace(gap, summand=normal(replaced(gap.summand, part, value))))
 
 
 def _telescopes(gap: Gap) -> list[Term]:
@@ -123,10 +127,10 @@ def _counted(summand: Term) -> Term:
     return normal(summand)
 
 
-def _candidates(gap: Gap) -> Iterator[tuple[Term, Term]]:
-    """Telescopes, each with the index that it starts from."""
+def _candidates(gap: Gap, *, short: bool) -> Iterator[tuple[Term, Term]]:
+    """Telescopes, each with the index that it starts from. `short` says that the first terms have no values."""
     factors = (x for monomial in polynomial(gap.summand) for x in monomial if gap.index in x.free)
-    is_numeric = gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
+    is_numeric = not short and gap.lo.op == "num" and all(len(x.free) == 1 for x in factors)
     firsts = [normal(gap.lo + count) for count in HEADS if is_numeric or count <= MAX_SYMBOLIC_HEAD]
     if telescopes := _telescopes(gap):
         yield from ((telescope, first) for first in firsts for telescope in telescopes)
@@ -138,8 +142,13 @@ def _candidates(gap: Gap) -> Iterator[tuple[Term, Term]]:
 
 def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     for gap in _gaps(goal, facts):
-        summand = _counted(gap.summand)
-        varying = [x for x in subterms(summand) if gap.index in x.free]
-        if varying and not any(x.op in ("sum", "apply") for x in varying):
-            for telescope, first in _candidates(replace(gap, summand=summand)):
-                yield partial(_by_telescope, goal, facts, gap, telescope, first)
+        counted = _counted(gap.summand)
+        for summand in dict.fromkeys(at_limits(counted, gap.index, facts)):
+            varying = [x for x in subterms(summand) if gap.index in x.free]
+            if not varying or any(x.op in ("sum", "apply") for x in varying):
+                continue
+            if summand is counted or attempt(
+                partial(at_each, gap.index, gap.summand >= summand, gap.lo, gap.hi, facts, reduced)
+            ):
+                for telescope, first in _candidates(replace(gap, summand=summand), short=summand is not counted):
+                    yield partial(_by_telescope, goal, facts, gap, telescope, first)

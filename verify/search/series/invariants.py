@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.kernel import rules
-from verify.kernel.normal import normal
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
-from verify.language.terms import COMPARISONS, ZERO, Term, make, subterms, total
-from verify.search.derived import assumptions, replaced
+from verify.language.terms import COMPARISONS, ONE, ZERO, Term, make, subterms, total
+from verify.search.derived import assumptions, ops_in, replaced
+from verify.search.series.equations import linear_parts, quotient
 from verify.search.series.gaps import summands
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import at, inductively, new_index
@@ -29,6 +31,15 @@ def _guesses(entry: Term, first: Term, goal: Term, facts: Sequence[Theorem]) -> 
         if len(others := entries(line.comparison, index)) == 1 and others[0].args[0] is not entry.args[0]:
             yield replaced(line.comparison, others[0], entry)
     yield from (entry <= first, entry >= first, entry <= 1, entry >= 1)
+
+
+def _geometric(line: Line, old: Term, new: Term, entry: Term, first: Term) -> Iterator[Term]:
+    """Where the recurrence compares an entry with a fixed multiple of the last: that multiple, once for each round."""
+    if (parts := linear_parts(polynomial(rules.slack(line.comparison)[0]), new)) and parts[0]:
+        ratio = quotient(-as_term(parts[1]), as_term(parts[0]) * old)
+        if entry.args[1] not in ratio.free and ratio is not ONE:
+            power = ratio ** normal(entry.args[1] - first.args[1]) * first
+            yield from (entry <= power, entry >= power)
 
 
 def _kept(guesses: list[Term], index: Term, lo: Term, hi: Term, facts: Sequence[Theorem]) -> list[Term]:
@@ -71,8 +82,11 @@ def invariants(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
             done.add(sequence)
             lo, hi = normal(at(old.args[1], index, line.lo)), normal(at(new.args[1], index, line.hi))
             guesses = {normal(x): x for x in _guesses(sequence(index), sequence(lo), goal, facts)}
+            lines = list(guesses.values())[:MAX_GUESSES]
+            if not ops_in(goal).isdisjoint(("exp", "log")) and goal.nesting == 0:
+                lines += _geometric(line, old, new, sequence(index), sequence(lo))
             known = [*facts, *found]
-            if kept := _kept(list(guesses.values())[:MAX_GUESSES], index, lo, hi, known):
+            if kept := _kept(lines, index, lo, hi, known):
                 proof = attempt(partial(inductively, index, make("and", *kept), lo, hi, known, reduced))
                 found += [proof] if proof else []
     return [*found, *filter(None, (_summed_up(line, index, facts) for line in lines_at(index, facts)))]

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
+from verify.kernel.normal import polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.terms import Term, subterms
 from verify.search.series import convexity, integrals, potentials, stepping, termwise
 from verify.search.series.invariants import invariants
 from verify.search.series.plans import Plan, first_of
-from verify.search.series.reduction import opaque_parts, reduced, thoroughly
+from verify.search.series.reduction import reduced, thoroughly
 from verify.search.series.restating import Restated, as_exponentials, sides, simplified, swapped
 
 MAX_INNER_PLANS = 4
@@ -27,10 +28,18 @@ def _by_sides(goal: Term, facts: Sequence[Theorem], lines: Sequence[Term]) -> Th
     return reduced(goal, [*facts, *(_first(plans_for(line, facts)) for line in lines)])
 
 
+def _growth(power: Term) -> tuple[Term, str]:
+    """Powers that differ in this, as 4^t, 2^t and 2^(-t) do, are related only through their logarithms."""
+    base, exponent = power.args
+    return base, str(max((c for monomial, c in polynomial(exponent).items() if monomial), default=0))
+
+
 def _further_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     formulas = (goal, *(fact.conclusion for fact in facts))
-    if has_powers := any(x.op == "ipow" for formula in formulas for x in opaque_parts(formula)):
+    if powers := [x for x in subterms(*formulas) if x.op == "ipow" and x.args[1].free]:
         yield partial(as_exponentials, goal, facts)
+    if len(set(map(_growth, powers))) > 1:
+        yield from stepping.plans(goal, facts, as_exponentials)
     yield from potentials.plans(goal, facts)
     yield from termwise.plans(goal, facts, _inner_sums)
     if lines := sides(goal):
@@ -40,8 +49,6 @@ def _further_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     yield from convexity.plans(goal, facts)
     yield from stepping.stronger_plans(goal, facts)
     yield from stepping.later_plans(goal, facts)
-    if has_powers:
-        yield from stepping.plans(goal, facts, as_exponentials)
 
 
 def _plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:

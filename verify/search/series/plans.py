@@ -17,7 +17,7 @@ from verify.search.series.sampling import plausible
 from verify.search.series.scalar import Scalar, prove_scalar
 
 _POSTPONED = "?postponed"  # no claim has this name, so the kernel rejects a plan that was never completed
-_BRIEF_SECONDS = 0.4  # for a step on the first pass, so that a hard one does not hide a plan with easy ones
+_BRIEF_SECONDS = 0.7  # for a step on the first pass, so that a hard one does not hide a plan with easy ones
 _SHARE_OF_FIRST_PASS = 0.35
 _SHARE_OF_A_STEP = 0.7
 _ATTEMPTS = 3
@@ -28,7 +28,6 @@ _Result = TypeVar("_Result")
 _problems: dict[Theorem, Scalar] = {}
 _proved: dict[Scalar, Theorem] = {}
 _unproved: set[Scalar] = set()  # on this pass
-_failures: dict[Scalar, tuple[float, str]] = {}  # the most time that a step has had, and what it lacked
 
 
 class StepFailed(NoProof):
@@ -49,18 +48,14 @@ def postponed(problem: Scalar) -> Theorem:
 
 
 def _proof(problem: Scalar, longest: float) -> Theorem:
-    """A step that has failed is tried again only with much more time."""
-    seconds = min(longest, remaining() * _SHARE_OF_A_STEP)
-    if problem not in _proved and (problem not in _failures or seconds >= 1.5 * _failures[problem][0]):
+    if problem not in _proved:
         try:
-            with time_limit(seconds):
+            with time_limit(min(longest, remaining() * _SHARE_OF_A_STEP)):
                 _proved[problem] = prove_scalar(problem)
         except NoProof as failure:
-            _failures[problem] = seconds, str(failure)
-    if problem in _proved:
-        return _proved[problem]
-    _unproved.add(problem)
-    raise StepFailed(_failures[problem][1])
+            _unproved.add(problem)
+            raise StepFailed(str(failure)) from None
+    return _proved[problem]
 
 
 def _completed(plan: Theorem, longest: float) -> Theorem:
@@ -81,9 +76,12 @@ def _completed(plan: Theorem, longest: float) -> Theorem:
 
 
 def _carried_out(plan: Plan, longest: float, reasons: list[str]) -> Theorem | None:
-    """A plan whose step fails is made again, as it may do without that step."""
+    """A plan whose step fails is made again, as it may do without that step, unless the step only lacked time."""
+    cut_short = remaining() - longest / 2
     for _ in range(_ATTEMPTS):
         tick()
+        if remaining() < cut_short:
+            break
         try:
             return _completed(plan(), longest)
         except StepFailed as failure:

@@ -11,14 +11,14 @@ from flint import fmpq
 
 from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
-from verify.kernel.polynomials import as_term, monomial_term
+from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh, substitute
 from verify.language.terms import ONE, ZERO, Term, make, subterms, total, variable
 from verify.search.derived import detach, difference, lemma, replaced
 from verify.search.quantifiers.matching import terms_of
 from verify.search.series.antiderivatives import NoFormula, antiderivative
-from verify.search.series.equations import linear_parts, without
+from verify.search.series.equations import linear_parts, quotient, without
 from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
 from verify.search.series.indices import counters, is_about_indices, unguarded
 from verify.search.series.plans import Plan, attempt, first_of
@@ -50,25 +50,8 @@ def _integral(slope: Term, state: Term) -> Term:
     parts = linear_parts(polynomial(body), x)
     if parts and len(parts[0]) == 1:
         weight = as_term(parts[0])
-        return weight * (state + _quotient(as_term(parts[1]), weight)) ** 2 / 2
+        return weight * (state + quotient(as_term(parts[1]), weight)) ** 2 / 2
     return substitute(antiderivative(body, x), {x: state})
-
-
-def _quotient(dividend: Term, divisor: Term) -> Term:
-    """With the factors of a monomial divisor cancelled, which the normal form does not do."""
-    if len(polynomial(divisor)) != 1:
-        return dividend / divisor
-    [(factors, size)] = polynomial(divisor).items()
-    parts = []
-    for monomial, c in polynomial(dividend).items():
-        above, below = list(monomial), ONE
-        for factor in factors:
-            if factor in above:
-                above.remove(factor)
-            else:
-                below *= factor
-        parts.append(monomial_term(tuple(above)) / below * (c / size))
-    return normal(total(parts))
 
 
 def _running_sums(term: Term, index: Term) -> list[Term]:
@@ -109,7 +92,7 @@ def _updates(index: Term, facts: Sequence[Theorem]) -> Iterator[tuple[Term, Term
         gap = polynomial(rules.slack(line.comparison)[0])
         for *_, old, new in histories(line.comparison, index):
             if (parts := linear_parts(gap, new)) and parts[0]:
-                value = _quotient(-as_term(parts[1]), as_term(parts[0]))
+                value = quotient(-as_term(parts[1]), as_term(parts[0]))
                 inner = [
                     arg for x in subterms(value) if x.op in ("min", "max") for arg in x.args if old in subterms(arg)
                 ]
@@ -127,7 +110,7 @@ def _from_recurrences(summand: Term, index: Term, facts: Sequence[Theorem]) -> I
             push, gain = _coefficient(update, given), _coefficient(summand, given)
             if push is not ZERO and gain is not ZERO:
                 with suppress(NoFormula):
-                    yield replaced(_integral(_quotient(gain, push), old), old, new)
+                    yield replaced(_integral(quotient(gain, push), old), old, new)
         # Or so that a contraction pays for the terms in the state.
         for degree in (1, 2):
             for state in (old, new):
@@ -171,7 +154,7 @@ def _with_facts_added(gap: Gap, facts: Sequence[Theorem]) -> Iterator[Term]:
             for factors in dict.fromkeys(filter(None, shared)):
                 weight = _coefficient(slack, *factors)
                 if weight is not ZERO and len(polynomial(weight)) <= 2 and not _running_sums(weight, index):
-                    yield normal(gap.summand - _quotient(_coefficient(gap.summand, *factors), weight) * slack)
+                    yield normal(gap.summand - quotient(_coefficient(gap.summand, *factors), weight) * slack)
 
 
 def _potentials(gap: Gap, facts: Sequence[Theorem]) -> list[tuple[Term, bool]]:
@@ -209,7 +192,7 @@ def _shares(rest: Term, name: Term, index: Term) -> Iterator[Term]:
     """Parts of a bound that was tuned to the horizon, spread evenly over the rounds."""
     for part in dict.fromkeys([rest * fmpq(1, 2), *summands(rest), rest]):
         if name in part.free and part.nesting == 0:
-            yield _quotient(part, name) * index
+            yield quotient(part, name) * index
 
 
 def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:

@@ -161,6 +161,11 @@ def _stages(goal: Term, facts: Sequence[Theorem], *, thorough: bool) -> Iterator
             yield gathering
 
 
+def parts_in_sight(goal: Term, facts: Sequence[Theorem]) -> list[Term]:
+    """The sums, entries and powers that become variables when the goal is reduced."""
+    return list(next(_stages(goal, facts, thorough=False)).in_sight)
+
+
 def reduced(goal: Term, facts: Sequence[Theorem], *, thorough: bool = False) -> Theorem:
     """A plan for a quantifier-free goal. `thorough` goes on to more bounds and instances if the first do not do."""
     if not _is_ground(goal) or is_quantified(goal):

@@ -1,4 +1,4 @@
-"""The goal in another form: sums reversed, shifted or swapped, a divisor cleared, powers as exponentials."""
+"""The goal in another form: sums reversed, shifted or swapped, a divisor or a variable cleared, powers as exponentials."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -7,16 +7,16 @@ from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh
-from verify.language.terms import ONE, Term, eq, function, make, subterms, total, variable
+from verify.language.terms import ZERO, Term, eq, function, make, subterms, total, variable
 from verify.search.derived import detach, lemma, replaced
 from verify.search.quantifiers.sum_facts import summand
 from verify.search.series.equations import without
 from verify.search.series.indices import in_range
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import new_index
-from verify.search.series.reduction import opaque_parts, reduced
+from verify.search.series.reduction import parts_in_sight, reduced
 from verify.search.series.sampling import opened
-from verify.search.series.scalar import INEQUALITIES
+from verify.search.series.scalar import INEQUALITIES, Scalar, cancellations
 
 Restated = tuple[Term, Callable[[Theorem], Theorem]]  # a new goal, and how its proof gives the old one
 
@@ -65,9 +65,16 @@ def _cleared(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
         parts = (
             without(m, factor) * c if factor in m else without(m) * divisor * c for m, c in polynomial(gap).items()
         )
-        line = make(relation, total(parts), ONE - ONE)
+        line = make(relation, total(parts), ZERO)
         if attempt(partial(reduced, goal, [*facts, rules.assume(line)])):
             yield line, lambda shown: reduced(goal, [*facts, shown])
+
+
+def _through_facts(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    """Where a fact bounds one of the goal's variables by sums, the goal about those sums."""
+    bounds = tuple(x.conclusion for x in facts if x.conclusion.op in INEQUALITIES and x.conclusion.nesting)
+    for _, line in cancellations(Scalar(bounds, goal)):
+        yield line, lambda shown: reduced(goal, [*facts, shown])
 
 
 def _by_equations(
@@ -87,6 +94,7 @@ def simplified(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
     yield from _by_equations(goal, facts, _reindexings)
     if goal.op in (*INEQUALITIES, "eq"):
         yield from _cleared(goal, facts)
+    yield from _through_facts(goal, facts)
 
 
 def sides(goal: Term) -> list[Term]:
@@ -97,9 +105,7 @@ def sides(goal: Term) -> list[Term]:
 
 def as_exponentials(goal: Term, facts: Sequence[Theorem]) -> Theorem:
     """With b^n = exp(n·log(b)) for each power of a base that is positive, and b^n = 0 where the base is 0."""
-    formulas = [goal, *(fact.conclusion for fact in facts)]
-    formulas += [body_at(x, x.args[3]) for x in opaque_parts(goal) if x.op == "sum"]
-    powers = dict.fromkeys(x for formula in formulas for x in opaque_parts(formula) if x.op == "ipow")
+    powers = [x for x in parts_in_sight(goal, facts) if x.op == "ipow"]
     equations = []
     for base, exponent in (power.args for power in powers):
         rule = lemma("integer-power-as-exponential", x=base, n=exponent)

@@ -16,6 +16,7 @@ from verify.search.series.equations import first_solution, linear_parts
 
 SAMPLES = 1200
 _ROUNDING = 1e-14
+_CANCELLED = 1e-12  # a relative error above this says that digits have cancelled
 
 Floats = NDArray[np.float64]
 
@@ -149,8 +150,8 @@ def _drawn(name: Term, bounds: list[Bound], values: _Values, place: int) -> Floa
     choice, fraction, size, sign = _noise(place)
     lo, hi, open_ends = np.full(SAMPLES, -np.inf), np.full(SAMPLES, np.inf), False
     for slope_term, rest, strict in bounds:
-        slope = values(slope_term)[0]
-        end = -values(rest)[0] / slope
+        slope, (offset, error) = values(slope_term)[0], values(rest)
+        end = (np.where(error > _CANCELLED * abs(offset), error, 0) - offset) / slope
         lo, hi = np.where(slope > 0, np.maximum(lo, end), lo), np.where(slope < 0, np.minimum(hi, end), hi)
         open_ends |= strict
     at_end = choice < 0.3

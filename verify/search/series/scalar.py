@@ -1,6 +1,9 @@
 """A step about real variables, made as small as sampling allows before `prove` sees it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from verify.kernel import rules
@@ -29,6 +32,7 @@ from verify.search.series.sampling import plausible
 
 INEQUALITIES = ("le", "lt", "ge", "gt")
 _SHARE_OF_SMALLEST, _SHARE_OF_WHOLE = 0.9, 0.25
+_MORE_TIME = 1.5
 
 
 class Scalar(NamedTuple):
@@ -50,7 +54,7 @@ def _collected(comparison: Term) -> Term:
     return make(comparison.op, normal(comparison.args[0] - comparison.args[1]), ZERO)
 
 
-def _cancellations(problem: Scalar) -> Iterator[tuple[Term, Term]]:
+def cancellations(problem: Scalar) -> Iterator[tuple[Term, Term]]:
     """A premise, and the goal less the multiple of that premise which takes a variable out of it."""
     if problem.goal.op not in INEQUALITIES:
         return
@@ -89,6 +93,20 @@ def _differences(problem: Scalar) -> Iterator[tuple[Term, Term]]:
             yield first, second
 
 
+def _merged(problem: Scalar) -> Iterator[tuple[Term, Term, Scalar]]:
+    """Two variables that the goal mentions only in their sum, and a problem in which the first stands for it."""
+    for first, second in combinations([x for x in free_variables(problem.goal) if x.sort == REAL], 2):
+        shift = {first: first - second}
+        if second not in normal(substitute(problem.goal, shift)).free:
+            kept = [x for x in problem.premises if second not in normal(substitute(x, shift)).free]
+            signs = [
+                x
+                for x in (first > 0, first >= 0)
+                if plausible(problem.premises, substitute(x, {first: first + second}))
+            ]
+            yield first, second, Scalar((*kept, *signs[:1]), problem.goal).at({second: ZERO})
+
+
 def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
     """A bound that holds for a whole range of increments is often c·(increment/limit)^2, with equality at 0.
 
@@ -107,14 +125,20 @@ def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
                 yield normal(gap - spare + square) >= 0, square <= spare
 
 
+_seconds_tried: dict[Scalar, float] = {}
+
+
+@cache
 def _directly(problem: Scalar) -> Theorem:
+    """Many plans come to the same step. One that has failed is tried again only with much more time."""
     from verify.search.prove import prove
 
-    try:
-        return discharge_all(problem.premises, prove(problem.goal, assumptions(problem.premises)))
-    except NoProof:
-        given = ", ".join(map(repr, problem.premises))
-        raise NoProof(f"it would follow from {problem.goal!r}" + (f", given {given}" if given else "")) from None
+    if (seconds := remaining()) >= _MORE_TIME * _seconds_tried.get(problem, 0):
+        with suppress(NoProof):
+            return discharge_all(problem.premises, prove(problem.goal, assumptions(problem.premises)))
+        _seconds_tried[problem] = seconds
+    given = ", ".join(map(repr, problem.premises))
+    raise NoProof(f"it would follow from {problem.goal!r}" + (f", given {given}" if given else ""))
 
 
 def _smallest(problem: Scalar) -> Theorem:
@@ -131,7 +155,7 @@ def _smallest(problem: Scalar) -> Theorem:
         return rules.logic(formula, [rules.discharge(equation, moved)])
     if problem.goal.op in COMPARISONS and (collected := _collected(problem.goal)).free < problem.goal.free:
         return rules.logic(formula, [_smallest(Scalar(problem.premises, collected))])
-    for premise, goal in _cancellations(problem):
+    for premise, goal in cancellations(problem):
         if plausible(*(rest := Scalar(problem.without([premise]).premises, goal))):
             return rules.logic(formula, [_smallest(rest), _linearly(problem.goal, goal, premise)])
     if needless := _needless(problem):
@@ -139,6 +163,12 @@ def _smallest(problem: Scalar) -> Theorem:
     for first, second in _differences(problem):
         shifted = _smallest(problem.at({second: ZERO}))
         return rules.logic(formula, [rules.instantiate(shifted, [(first, first - second)])])
+    for first, second, merged in _merged(problem):
+        if plausible(*merged):
+            whole = merged.at({first: first + second})
+            with suppress(NoProof):
+                premises = _linearly(make("and", *whole.premises), *problem.premises)
+                return rules.logic(formula, [rules.instantiate(_smallest(merged), [(first, first + second)]), premises])
     for lines in _tightenings(problem):
         if all(plausible(problem.premises, line) for line in lines):
             parts = [_smallest(Scalar(problem.premises, line)) for line in lines]

@@ -9,31 +9,50 @@ from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term, constant_value, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
-from verify.language.terms import ONE, ZERO, Term, make, subterms
-from verify.search.derived import Method, conjuncts, detach, lemma, replaced
+from verify.language.terms import BINDERS, ONE, ZERO, Term, make, subterms
+from verify.search.derived import Method, conjuncts, detach, lemma, ops_in, replaced
 from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
 from verify.search.quantifiers.sum_facts import summand
 from verify.search.series.equations import linear_parts
 from verify.search.series.indices import about_indices
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import at_each, new_index, summed
+from verify.search.series.sampling import opened
 from verify.search.series.scalar import INEQUALITIES
 
 MAX_CORNERS = 6
 
 
-def bounds_on(entry: Term, facts: Sequence[Theorem]) -> list[Term]:
-    """The terms that quantified facts compare the entry with, which mention no entry or sum and not its index."""
+def limits_on(entry: Term, facts: Sequence[Theorem]) -> list[Term]:
+    """The terms that quantified facts compare the entry, or its size, with."""
     found = []
     for schema in (each for fact in facts if is_quantified(fact.conclusion) for each in schemas(fact)):
         for theorem in schema.instances([entry]):
-            for line in (x for x in subterms(theorem.conclusion, under_binders=False) if x.op in INEQUALITIES):
-                for atom, signs in ((entry, (1,)), (make("abs", entry), (1, -1))):
-                    parts = linear_parts(polynomial(rules.slack(line)[0]), atom)
-                    if parts and (slope := constant_value(parts[0])):
-                        found += [as_term(scaled(parts[1], -sign / slope)) for sign in signs]
-    plain = (x for x in found if x.nesting == 0 and not any(each.op == "apply" for each in subterms(x)))
-    return [x for x in dict.fromkeys(plain) if x.free.isdisjoint(entry.args[-1].free)]
+            lines = (x for x in subterms(theorem.conclusion, under_binders=False) if x.op in (*INEQUALITIES, "eq"))
+            for line in (each for x in lines for each in opened(x)):
+                parts = linear_parts(polynomial(rules.slack(line)[0]), entry)
+                if parts and (slope := constant_value(parts[0])):
+                    found.append(as_term(scaled(parts[1], -1 / slope)))
+    return [x for x in dict.fromkeys(found) if entry.args[0] not in x.free]
+
+
+def _is_formula(term: Term) -> bool:
+    return ops_in(term).isdisjoint(("apply", *BINDERS))
+
+
+def bounds_on(entry: Term, facts: Sequence[Theorem]) -> list[Term]:
+    """Those of its limits that mention no entry or sum, and not its index."""
+    return [x for x in limits_on(entry, facts) if _is_formula(x) and x.free.isdisjoint(entry.args[-1].free)]
+
+
+def at_limits(body: Term, index: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """A summand as formulas in its index: with each entry at one of its limits."""
+    entries = [x for x in terms_of([body]) if x.op == "apply" and index in x.free]
+    for values in islice(product(*(filter(_is_formula, limits_on(x, facts)) for x in entries)), MAX_CORNERS):
+        corner = normal(body)
+        for entry, value in zip(entries, values, strict=True):
+            corner = replaced(corner, entry, value)
+        yield normal(corner)
 
 
 @lru_cache(maxsize=1024)
@@ -97,12 +116,7 @@ def _sign_of_sum(term: Term, facts: Sequence[Theorem], method: Method) -> list[T
 def _corners(term: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
     """The body of a sum, with its entries at their bounds and its index at either end."""
     index = new_index(facts, term)
-    body = normal(body_at(term, index))
-    entries = [x for x in terms_of([body]) if x.op == "apply" and index in x.free]
-    for values in islice(product(*(bounds_on(entry, facts) for entry in entries)), MAX_CORNERS):
-        corner = body
-        for entry, value in zip(entries, values, strict=True):
-            corner = replaced(corner, entry, value)
+    for corner in at_limits(body_at(term, index), index, facts):
         yield from (normal(replaced(corner, index, end)) for end in term.args[2:] if corner.nesting == 0)
 
 

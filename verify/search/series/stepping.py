@@ -15,6 +15,7 @@ from verify.search.ground import from_cases
 from verify.search.series.indices import about_indices, counters, is_about_indices, lower_bounds, unguarded
 from verify.search.series.plans import Plan
 from verify.search.series.ranges import at, at_value, inductively, new_index
+from verify.search.series.recurrences import histories, lines_at
 from verify.search.series.reduction import is_opaque, reduced, thoroughly
 
 MAX_DELAY = 3
@@ -86,12 +87,26 @@ def _by_stronger(goal: Term, facts: Sequence[Theorem], name: Term, start: Term, 
     return detach(weakened, by_induction_from(line, facts, name, start, reduced))
 
 
+def _by_pairs(goal: Term, facts: Sequence[Theorem], name: Term, start: Term) -> Theorem:
+    """For a recurrence that looks back two rounds: the goal there and a round before."""
+    pair = make("and", at(goal, name, name - 1), goal)
+
+    def late(known: Sequence[Theorem]) -> Theorem:
+        return rules.logic(goal, [by_induction_from(pair, known, name, start, reduced)])
+
+    return from_start(goal, facts, name, start, late)
+
+
 def stronger_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
     """Induction may carry a bound such as 1/sqrt(2n + 1), and not the weaker 1/sqrt(2n)."""
     for name in counters(goal):
+        first = starts(goal, facts, name)[-1]
         for line in dict.fromkeys(_moved(goal, name, shift) for shift in _SHIFTS):
             if line is not goal:
-                yield partial(_by_stronger, goal, facts, name, starts(goal, facts, name)[-1], line)
+                yield partial(_by_stronger, goal, facts, name, first, line)
+        if any(len(history) > 2 for line in lines_at(name, facts) for history in histories(line.comparison, name)):
+            for start in (first, normal(first + 1), normal(first + 2)):
+                yield partial(_by_pairs, goal, facts, name, start)
 
 
 def later_plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:

@@ -49,7 +49,7 @@ def pytest_configure(config):
 def prepare(folder: Path, *, quick: bool) -> None:
     for part in ("verify", "tests/support", "tests/verify/kernel"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    chosen = {"module": "propositional", "tests": "test_propositional.py"} if quick else {"module": "*", "tests": ""}
+    chosen = {"module": "calculus", "tests": "test_monotone_rule.py"} if quick else {"module": "*", "tests": ""}
     (folder / "pyproject.toml").write_text((ROOT / "pyproject.toml").read_text() + SETTINGS.format(**chosen))
     (folder / "tests/conftest.py").write_text(CONFTEST)
     # mutmut skips a decorated function, so each cache is applied after its function instead.
@@ -78,13 +78,14 @@ def described(name: str) -> str:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one small module only")
+    parser.add_argument("--quick", action="store_true", help="one small function only")
     parser.add_argument("--jobs", default="2", help="mutants tested at once")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         prepare(Path(folder), quick=arguments.quick)
-        mutmut("run", "--max-children", arguments.jobs)
-        fates = dict(re.findall(r"(\S+__mutmut_\d+): (.*)", mutmut("results", "--all", "true")))
+        mutmut("run", "--max-children", arguments.jobs, *["*.x_smooth__*"] * arguments.quick)
+        results = re.findall(r"(\S+__mutmut_\d+): (.*)", mutmut("results", "--all", "true"))
+        fates = {name: fate for name, fate in results if fate != "not checked" or not arguments.quick}
         survivors = [described(name) for name, fate in fates.items() if fate not in DEAD]
     harmless = {each for group in tomllib.loads(SURVIVORS.read_text())["harmless"] for each in group["mutants"]}
     share = 1 - len(survivors) / len(fates)

@@ -1,8 +1,4 @@
-"""Every constant of the regret bounds, solved for from the stability inequalities.
-
-J is the expected jump of one coordinate in a round, M the expected move in the 1-norm, and R the expected regret.
-The shift of the noise is k·L·d, and the threshold of the text's event is m·d.
-"""
+"""Every constant of the regret bounds, solved for from the stability inequalities."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,6 +25,15 @@ class Route:
     def names(self) -> dict[str, str]:
         return {"J": "E[jump(t, 1, σ)]"} if self.on_a_line else {"J": "E[jump(t, i, σ)]", "M": "E[move(t, σ)]"}
 
+    @property
+    def legend(self) -> str:
+        if self.on_a_line:
+            return "J is the expected jump in one round, and R the expected regret. The shift is kL."
+        return (
+            "J is the expected jump of one coordinate in one round, M the expected move in the 1-norm, and R the "
+            "expected regret. The shift is kLd."
+        )
+
 
 TEXT_LINE, TEXT_SPACE = Route("yang/stability-line", True), Route("yang/stability-space", False)
 SHORT_LINE, SHORT_SPACE = Route("sharper/stability-line", True), Route("sharper/stability-space", False)
@@ -38,6 +43,7 @@ def jump_bound(work: Derivation, route: Route, at: dict[Expression, Expression])
     """In terms of k and m. It is valid `at` those values of them."""
     left, right = work.sides(route.stability, **route.names)
     right = right.subs(work.read("c"), work.read("k*L" if route.on_a_line else "k*L*d"))
+    work.say(route.legend)
     work.note("The stability inequality, with the shift as a symbol:", left, "<=", right)
     jump = work.solved(left, right, work.read("J"), at=at)
     work.note("Solved for the expected jump:", left, "<=", jump)
@@ -83,6 +89,7 @@ def _values(work: Derivation, shift: int = TEXT_SHIFT, threshold: int = TEXT_THR
 
 
 def _as_in_the_text(work: Derivation, bound: Callable[..., Expression], route: Route, unknown: str) -> Expression:
+    work.say("The event on which Lemma 3 applies has the threshold md.")
     derived = bound(work, route, _values(work)).subs(_values(work))
     work.note(f"The text has k = {TEXT_SHIFT} and m = {TEXT_THRESHOLD}:", work.read(unknown), "<=", derived)
     return derived
@@ -125,7 +132,7 @@ def _tuned(source: str, work: Derivation, id: str, *, has_rate: bool = True, **v
     regret = {} if work.claims[source].show.startswith("R ") else {"R": "E[R(σ)]"}
     left, right = work.sides(source, **regret)
     bound = right.subs({work.read(name): work.read(value) for name, value in values.items()})
-    work.note(f"From {source}:", left, "<=", bound)
+    work.note(f"From {source}, where R is the expected regret:", left, "<=", bound)
     rate, minimum = work.minimised(bound, work.read("η"))
     if has_rate:
         work.compare("η", rate, work.given_value(id, "η"))

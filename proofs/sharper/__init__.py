@@ -1,9 +1,7 @@
 """Bounds that are sharper than the texts', from the same axioms."""
 
-from proofs import tuning
+from proofs import cesa_bianchi, tuning, yang
 from proofs.sharper import anytime, cutting, laplace, master, shorter_shift, tight
-from proofs.vectors import VECTOR_NOTATION
-from proofs.yang.setting import NOTATION
 from verify.claims import Text
 
 TEXT = Text(
@@ -19,5 +17,5 @@ TEXT = Text(
         anytime.section,
         tuning.section,
     ],
-    notation={**VECTOR_NOTATION, **NOTATION, "Δ": "Δ_{#1}"},
+    notation={**cesa_bianchi.TEXT.notation, **yang.TEXT.notation, "ℓ/1": "ℓ_{#1}", "Δ": "Δ_{#1}"},
 )

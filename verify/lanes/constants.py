@@ -71,8 +71,11 @@ class Derivation:
             return make(part.op, *map(named, part.args)) if part.args else part
 
         expression = self._translator.expression(named(term))
-        self._as_written.setdefault(expression, text(named(term)))
+        self._as_written[expression] = text(named(term))
         return expression
+
+    def say(self, words: str) -> None:
+        self.lines.append({"words": words, "formula": ""})
 
     def note(self, words: str, left: Expression, relation: str, right: Expression) -> None:
         self.lines.append({"words": words, "formula": f"{self.written(left)} {relation} {self.written(right)}"})
@@ -97,7 +100,6 @@ class Derivation:
             {"words": "The derivative vanishes at", "formula": f"{over} == {at}"},
             {"words": f"The kernel confirms that no other {over} does better:", "formula": claims[-1].show},
         ]
-        self._as_written.update({self.read(at): at, self.read(minimum): minimum})
         return self.read(at), self.read(minimum)
 
     def compare(self, name: str, derived: Expression, printed: Expression, *, may_round_up: bool = False) -> None:
@@ -106,7 +108,7 @@ class Derivation:
         self.compared.append(
             {
                 "name": name + ", rounded up" * rounded_up,
-                "derived": self.written(derived),
+                "derived": text(self._translator.term(derived)),
                 "printed": self.written(printed),
                 "agrees": excess == 0 or rounded_up,
             }

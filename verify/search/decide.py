@@ -18,7 +18,7 @@ from verify.kernel.theorem import Rejected, Theorem
 from verify.kernel.verdict import EXAMPLE, obligation
 from verify.language.statement import Witness
 from verify.language.terms import TRUE, Term
-from verify.search import advice
+from verify.search import advice, series
 from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.portfolio import by_any_method, contained, note, noting
 from verify.search.prove import introduce
@@ -126,7 +126,9 @@ class _Decision:
         self.find_example(GLANCE_SECONDS)
         if self.example is None and (found := self.vacuous(min(QUICK_SECONDS, remaining() / 8))):
             return found
-        if not self.claim.steps and self.written.within(min(QUICK_SECONDS, remaining() / 8)):
+        # Work on sums is kept from one try to the next, and a false claim soon runs out of plans.
+        patience = 2.5 if series.applies(self.statement.formula, ()) else 1
+        if not self.claim.steps and self.written.within(patience * min(QUICK_SECONDS, remaining() / 8)):
             return self.proved(self.written)
         return self.counter.search(min(QUICK_SECONDS, remaining() / 10), rounds=6 if self.claim.steps else 60)
 

@@ -96,7 +96,7 @@ def _weighted(bodies: Sequence[Term], index: Term) -> Iterator[tuple[Term, Term,
             for entry in (x for x in varying if x in entries(linear, index) and varying.count(x) == 1):
                 weights = [x for x in varying if x is not entry]
                 for body in (x for x in bodies if x is not linear and entry in subterms(normal(x))):
-                    if all(x in m for m in polynomial(body) for x in weights):
+                    if all(m.count(x) >= weights.count(x) for m in polynomial(body) for x in weights):
                         curve = total(without(m, *weights) * c for m, c in polynomial(body).items())
                         yield curve, without(varying, entry), entry
 

@@ -7,8 +7,10 @@ from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
+from verify.language.substitution import body_at
 from verify.language.terms import COMPARISONS, ONE, ZERO, Term, make, subterms, total
 from verify.search.derived import assumptions, ops_in, replaced
+from verify.search.quantifiers.matching import terms_of
 from verify.search.series.equations import linear_parts, quotient
 from verify.search.series.gaps import summands
 from verify.search.series.plans import attempt
@@ -71,6 +73,17 @@ def _summed_up(line: Line, index: Term, facts: Sequence[Theorem]) -> Theorem | N
     return None
 
 
+def _last_against_mean(summed_up: Theorem, index: Term, facts: Sequence[Theorem]) -> Iterator[Theorem | None]:
+    """For a sum of entries in a line that was added up: a monotone sequence ends on one side of its mean."""
+    line, last = body_at(summed_up.conclusion, index), summed_up.conclusion.args[3]
+    moving = [history[0].args[0] for each in lines_at(index, facts) for history in histories(each.comparison, index)]
+    for whole in (x for x in terms_of([line]) if x.op == "sum" and x.args[1].op == "apply"):
+        if whole.args[1].args[0] in moving:
+            scaled = (index - whole.args[2] + 1) * body_at(whole, index)
+            for bound in (scaled <= whole, scaled >= whole):
+                yield attempt(partial(inductively, index, bound, whole.args[2], last, facts, reduced))
+
+
 def invariants(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
     index = new_index(facts, goal)
     found: list[Theorem] = []
@@ -89,4 +102,6 @@ def invariants(goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
             if kept := _kept(lines, index, lo, hi, known):
                 proof = attempt(partial(inductively, index, make("and", *kept), lo, hi, known, reduced))
                 found += [proof] if proof else []
-    return [*found, *filter(None, (_summed_up(line, index, facts) for line in lines_at(index, facts)))]
+    totals = list(filter(None, (_summed_up(line, index, facts) for line in lines_at(index, facts))))
+    means = (each for theorem in totals if not goal.nesting for each in _last_against_mean(theorem, index, facts))
+    return [*found, *totals, *filter(None, means)]

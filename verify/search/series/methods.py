@@ -11,7 +11,7 @@ from verify.search.series import convexity, integrals, potentials, stepping, ter
 from verify.search.series.invariants import invariants
 from verify.search.series.plans import Plan, first_of
 from verify.search.series.reduction import reduced, thoroughly
-from verify.search.series.restating import Restated, as_exponentials, sides, simplified, swapped
+from verify.search.series.restating import Restated, as_exponentials, rearranged, sides, simplified
 
 MAX_INNER_PLANS = 4
 
@@ -75,12 +75,12 @@ def _turns_on_signs(goal: Term) -> bool:
 
 
 def plans_for(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
-    yield partial(reduced, goal, facts)
+    yield partial(thoroughly if goal.op == "ne" else reduced, goal, facts)
     yield from stepping.plans(goal, facts)
     if early := _turns_on_signs(goal):
         yield from _with_invariants(goal, facts)
     yield from _restated(simplified(goal, facts), facts)
     yield from _further_plans(goal, facts)
-    yield from _restated(swapped(goal, facts), facts)
+    yield from _restated(rearranged(goal, facts), facts)
     if not early:
         yield from _with_invariants(goal, facts)

@@ -23,7 +23,7 @@ from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
 from verify.search.series.indices import counters, is_about_indices, unguarded
 from verify.search.series.plans import Plan, attempt, first_of
 from verify.search.series.ranges import at, at_each, new_index
-from verify.search.series.recurrences import entries, histories, lines_at
+from verify.search.series.recurrences import Line, entries, histories, lines_at
 from verify.search.series.reduction import reduced, thoroughly
 from verify.search.series.scalar import INEQUALITIES
 from verify.search.series.signs import bounds_on
@@ -86,12 +86,23 @@ def _from_running_sums(summand: Term, index: Term, facts: Sequence[Theorem]) -> 
             yield size * weight, False
 
 
+def _moves(line: Line, index: Term, carried: Sequence[Term]) -> Iterator[tuple[Term, Term, Term]]:
+    """(x(t), x(t + 1), the entry that the line sets). That is y(t + 1) where another line projects it to x(t + 1)."""
+    yield from ((old, new, new) for *_, old, new in histories(line.comparison, index))
+    found = entries(line.comparison, index)
+    for old in found[:-1] if line.comparison.op == "eq" and not histories(line.comparison, index) else ():
+        if (new := normal(at(old, index, index + 1))) in carried and new.args[1] is found[-1].args[1]:
+            yield old, new, found[-1]
+
+
 def _updates(index: Term, facts: Sequence[Theorem]) -> Iterator[tuple[Term, Term, Term]]:
     """(x(t), x(t + 1), what x(t + 1) is at most or about), seen through any clipping."""
-    for line in lines_at(index, facts):
+    lines = list(lines_at(index, facts))
+    carried = [entry for line in lines for entry in entries(line.comparison, index)]
+    for line in lines:
         gap = polynomial(rules.slack(line.comparison)[0])
-        for *_, old, new in histories(line.comparison, index):
-            if (parts := linear_parts(gap, new)) and parts[0]:
+        for old, new, assigned in _moves(line, index, carried):
+            if (parts := linear_parts(gap, assigned)) and parts[0]:
                 value = quotient(-as_term(parts[1]), as_term(parts[0]))
                 inner = [
                     arg for x in subterms(value) if x.op in ("min", "max") for arg in x.args if old in subterms(arg)

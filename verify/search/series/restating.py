@@ -1,4 +1,4 @@
-"""The goal in another form: sums reversed, shifted or swapped, a divisor or a variable cleared, powers as exponentials."""
+"""The goal in another form: sums reindexed or swapped, a divisor, variable or logarithm cleared, powers as exp."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from verify.search.series.equations import without
 from verify.search.series.indices import in_range
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import new_index
-from verify.search.series.reduction import parts_in_sight, reduced
+from verify.search.series.reduction import parts_in_sight, reduced, thoroughly
 from verify.search.series.sampling import opened
 from verify.search.series.scalar import INEQUALITIES, Scalar, cancellations
 
@@ -77,6 +77,15 @@ def _through_facts(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
         yield line, lambda shown: reduced(goal, [*facts, shown])
 
 
+def _without_logarithms(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    """The logarithm of an average is bounded by its tangent at 1, so that the terms can be compared."""
+    for part in (x for x in subterms(goal, under_binders=False) if x.op == "log" and x.args[0].op == "sum"):
+        line = replaced(goal, part, part.args[0] - 1)
+        known = [*facts, lemma("log-tangent", x=part.args[0])]
+        if weakened := attempt(partial(thoroughly, goal, [*known, rules.assume(line)])):
+            yield line, partial(detach, rules.discharge(line, weakened))
+
+
 def _by_equations(
     goal: Term, facts: Sequence[Theorem], equations: Callable[[Term, Term], Iterator[Theorem]]
 ) -> Iterator[Restated]:
@@ -86,8 +95,10 @@ def _by_equations(
                 yield rewritten(goal, term, equation)
 
 
-def swapped(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
-    return _by_equations(goal, facts, _swaps)
+def rearranged(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:
+    """The forms that are worth a try only when the goal as it stands has failed."""
+    yield from _by_equations(goal, facts, _swaps)
+    yield from _without_logarithms(goal, facts)
 
 
 def simplified(goal: Term, facts: Sequence[Theorem]) -> Iterator[Restated]:

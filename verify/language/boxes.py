@@ -81,6 +81,13 @@ def _depths(row: Row) -> Iterator[int]:
         yield depth
 
 
+def _starts_a_factor(row: Row, place: int) -> bool:
+    """Whether a big operator or bracket stands here, after enough to fill a line and not after its function."""
+    box = row[place]
+    is_big = box.kind == "limits" or (box.kind == "open" and box.size > 0)
+    return is_big and width(row[:place]) > 6 and row[place - 1].kind not in ("open", "upright")
+
+
 def pieces(row: Row) -> list[Row]:
     """The row cut at its best places for a line break: outside brackets, and at the loosest operators."""
     places: dict[tuple[int, int], list[int]] = {}
@@ -88,7 +95,7 @@ def pieces(row: Row) -> list[Row]:
         cut = place + (box.kind == "punctuation")
         if 0 < cut < len(row) and box.kind in _BREAKS:
             places.setdefault((depth, _BREAKS[box.kind]), []).append(cut)
-        elif place and (box.kind == "limits" or (box.kind == "open" and box.size)):
+        elif _starts_a_factor(row, place):
             places.setdefault((depth - (box.kind == "open"), len(_BREAKS)), []).append(cut)
     cuts = places[min(places)] if places else []
     return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]

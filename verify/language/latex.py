@@ -1,5 +1,6 @@
 """From a row of boxes, or from plain text, to LaTeX that needs only amsmath, amssymb and color."""
 
+import re
 import unicodedata
 
 from verify.language.boxes import Box, Row
@@ -14,6 +15,7 @@ _COMMANDS = {
     **dict(zip("⟨⟩⌈⌉⌊⌋‖", (r"\langle", r"\rangle", r"\lceil", r"\rceil", r"\lfloor", r"\rfloor", r"\|"), strict=True)),
     **dict(zip("𝔼ℝℤℙ𝟏", (r"\mathbb{E}", r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{P}", r"\mathbf{1}"), strict=True)),
     "−": "-",
+    ":=": ":=",
     "√": r"\surd",
     "±": r"\pm",
     "∇": r"\nabla",
@@ -27,7 +29,7 @@ _COMMANDS = {
 }
 _TEXT = {
     **{sign: "\\" + sign for sign in "#$%&"},
-    **{sign: "{" + sign + "}" for sign in "[]*-`"},  # LaTeX could read these as options or ligatures
+    **{sign: "{" + sign + "}" for sign in "[]*`"},  # LaTeX could read these as options or ligatures
     "_": r"\texttt{\char95}",
     "^": r"\^{}",
     '"': "''",
@@ -71,12 +73,13 @@ def _character(character: str) -> str:
 
 def escaped(text: str) -> str:
     """ASCII that prints as the text and runs nothing. A character that pdflatex lacks is given by its code."""
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+    pieces = re.split("(?<=-)(?=-)", unicodedata.normalize("NFC", text))  # -- is not to become a dash
+    return "{}".join("".join(map(_character, piece)) for piece in pieces)
 
 
 def _symbol(text: str) -> str:
     if text in _COMMANDS:
-        return _COMMANDS[text] + " "
+        return _COMMANDS[text] + " " * _COMMANDS[text][-1].isalpha()
     if text.isascii() and (text.replace(".", "").isalnum() or text in "+-=/()[],;:!"):
         return f"\\mathrm{{{text}}}" if len(text) > 1 and not text[0].isdigit() else text
     return f"\\mbox{{{escaped(text)}}}"

@@ -65,6 +65,7 @@ class _Setter:
     notation: Notation
     bound: frozenset[Term] = frozenset()
     small: bool = False  # in a script, where fractions take a slash
+    barred: bool = False  # inside |…|
 
     def row(self, term: Term) -> Row:
         return self.set(term).row
@@ -112,6 +113,8 @@ class _Setter:
                 return self.product(*args)
             case "div":
                 return self.quotient(*args)
+            case "rpow" if args[1].sort == INTEGER:  # written as a power, it would be the integer one
+                return self.call(_upright(op), *args)
             case "ipow" | "rpow":
                 return _Set(scripted(self.within(args[0], ATOM).row, upper=self.script(args[1])), POWER)
             case "exp":
@@ -125,7 +128,7 @@ class _Setter:
             case "sqrt":
                 return _Set((Box("root", parts=(self.row(args[0]),)),), POWER)
             case "abs":
-                return self.call((), args[0], brackets="||")
+                return replace(self, barred=True).call((), args[0], brackets="||")
             case "ind":
                 return self.call(_upright("𝟏"), args[0], brackets="{}")
             case "ite":
@@ -162,12 +165,9 @@ class _Setter:
         left, right = self.within(first, SIGN, followed=True), self.within(second, PRODUCT)
         last, after = left.row[-1], right.row[0]
         gap: Row = ()
-        # 2·3 and 2·⅓ must not read as 23 and 2⅓, nor |a|·b·|c| as nested bars.
-        if (
-            _leading(after) == "number"
-            or (last.kind, after.kind) == ("number", "fraction")
-            or last.text == after.text == "|"
-        ):
+        # 2·3 and 2·⅓ must not read as 23 and 2⅓, nor |a·|b|·c| as |a|·b·|c|.
+        is_numeral = _leading(after) == "number" or (after.kind == "fraction" and last.kind in ("number", "fraction"))
+        if is_numeral or (after.text == "|" and (self.barred or last.text == "|")):
             gap = (Box("binary", "⋅"),)
         elif _is_word(last) or _is_word(after) or _leading(last) == "close" or after.text in ("𝔼", "𝟏", "|", "‖"):
             gap = (SPACE,)

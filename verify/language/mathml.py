@@ -1,5 +1,6 @@
 """From a row of boxes to MathML. Every character of a name is escaped here."""
 
+from functools import lru_cache
 from html import escape
 
 from verify.language.boxes import Box, Row, pieces, width
@@ -74,6 +75,7 @@ def mathml(row: Row) -> str:
     return f"<math>{_line(row)}</math>"
 
 
+@lru_cache(maxsize=4096)
 def breakable(row: Row) -> str:
     """Browsers do not break MathML. So a long row is cut, in nested spans that let the best breaks come first."""
     parts = pieces(row) if width(row) > MAX_UNBROKEN_WIDTH else [row]

@@ -11,6 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from verify.language.boxes import COMMA, SPACE, Box, Row, fenced, scripted
 from verify.language.terms import Term
@@ -39,6 +40,7 @@ def _word(word: str) -> Box:
     return Box("number" if word.isascii() and word.isdigit() else "italic" if len(word) == 1 else "upright", word)
 
 
+@lru_cache(maxsize=4096)
 def _spelled(name: str) -> Row:
     """`eta_t'` as a primed η with the subscript t."""
     found = re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|([0-9]+))?(['′]*)", name)
@@ -75,6 +77,7 @@ class Notation:
         return found if set(re.findall(r"#(.)", outermost(found))) <= given else None
 
 
+@lru_cache(maxsize=256)
 def outermost(template: str) -> str:
     """A template without what is in its scripts and brackets."""
     inner = r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]|⟨[^⟨⟩]*⟩|‖[^‖]*‖|\|[^|]*\|"

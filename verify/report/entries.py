@@ -15,7 +15,6 @@ from verify.report.witnesses import Shown, shown
 from verify.results import Result
 
 MAX_QUOTED_WIDTH = 160
-_SORTS = {"positive": "> 0", "nonnegative": "≥ 0"}
 
 
 @dataclass(frozen=True)
@@ -99,22 +98,6 @@ class Entry:
             found += [Code(f"{left} = {right}") for left, right in entries.items()]
             found += [Code(f"{name} = 0 elsewhere")] * (not isinstance(value, str))
         return found
-
-    @cached_property
-    def declarations(self) -> list[Part]:
-        """Such as `integers T, d; η > 0`."""
-        claim, groups = self.result.claim, dict[str, list[Row]]()
-        variables = claim.statement.variables
-        for name, sort in zip(variables, claim.vars.values() if claim.vars else ["real"] * len(variables), strict=True):
-            kind = "function" if "->" in sort and not sort.endswith("formula") else "set" if "->" in sort else sort
-            spelled = self.reader.notation.name(name.name) if "->" in name.sort else self.reader.row(name)
-            groups.setdefault(kind, []).append(spelled)
-        parts: list[Part] = []
-        for sort, names in groups.items():
-            run = [part for name in names for part in (", ", name)][1:]
-            kind = sort + "s" * (len(names) > 1)
-            parts += ["; ", *run, f" {_SORTS[sort]}"] if sort in _SORTS else ["; ", f"{kind} ", *run]
-        return parts[1:]
 
     @property
     def sorts_matter(self) -> bool:

@@ -30,13 +30,10 @@ def _conditions(entry: Entry) -> list[tuple[str, Row]]:
 
 def _premises(entry: Entry, other: Entry) -> list[tuple[str, Row]]:
     """With the declared signs of the names that both claims have."""
-    statement, named = entry.result.claim.statement, zip(entry.given_names, entry.givens, strict=True)
-    signs = [sign for sign in statement.vocabulary.signs if sign.args[0] in other.result.claim.statement.variables]
-    return [
-        *(("", entry.reader.row(sign)) for sign in signs),
-        *(each for each in named if each[0]),
-        *_conditions(entry),
-    ]
+    signs, names = entry.result.claim.statement.vocabulary.signs, other.result.claim.statement.variables
+    declared = [("", entry.reader.row(sign)) for sign in signs if sign.args[0] in names]
+    named = [(name, row) for name, row in zip(entry.given_names, entry.givens, strict=True) if name]
+    return [*declared, *named, *_conditions(entry)]
 
 
 def fault(entry: Entry, repair: Entry) -> Fault:

@@ -42,15 +42,14 @@ def _writer(
 
 def _markdown_text(text: str) -> str:
     """Backslashes for punctuation that Markdown reads, and a break in what a code host would turn into a link."""
-    text = re.sub(
-        r"[\\`*_\[\]<>|$&~#!]|^\s*[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", lambda found: "\\" + found[0].strip(), text
-    )
+    text = re.sub(r"[\\`*_\[\]<>|$&~#!]|(?<![^ ])[-+=](?![^-+= ])", r"\\\g<0>", re.sub("  +", " ", text))
+    text = re.sub(r"^( ?\d+)([.)])(?= |$)", r"\1\\\2", text)
     return re.sub(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=@)(?=\w)", "&#8203;", text)
 
 
 def _markdown_code(text: str) -> str:
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+    """A backtick would end a code span, and so would a bar in a table."""
+    return f"<code>{_markdown_text(text)}</code>" if "`" in text or "|" in text else f"`{text}`"
 
 
 def _markdown_formula(row: Row) -> str:

@@ -158,9 +158,8 @@ def _main(outline: Outline) -> Needs:
     """A theorem that rests on no lemma by that name is shown with what it cites."""
     entries = outline.entries.values()
     linked = _contracted(entries, outline.beneath, _is_principal)
-    cited = {
-        x for entry in entries if entry.result.claim.headline and entry not in linked for x in outline.beneath(entry)
-    }
+    alone = [entry for entry in entries if entry.result.claim.headline and entry not in linked]
+    cited = {each for entry in alone for each in outline.beneath(entry)}
     return _contracted(entries, outline.beneath, lambda entry: _is_principal(entry) or entry in cited)
 
 

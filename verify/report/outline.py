@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verify.claims import Text
-from verify.kernel.axioms import AXIOMS
+from verify.claims import Claim, Text
+from verify.kernel.axioms import AXIOMS, VARS
 from verify.language.boxes import Row
 from verify.language.layout import PLAIN, layout
 from verify.language.notation import Notation
@@ -149,6 +149,10 @@ class Outline:
             )
             for name, axiom in AXIOMS.items()
         ]
+
+    @cached_property
+    def axiom_names(self) -> list[Part]:
+        return Reader(Claim(id="axioms", vars=VARS, show="true"), PLAIN).declarations
 
     @cached_property
     def slips(self) -> list[Entry]:

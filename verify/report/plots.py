@@ -23,7 +23,7 @@ class Axis:
     def around(values: Sequence[float], start: float, end: float, logarithmic: bool) -> "Axis":
         scaled = [math.log10(x) if logarithmic else x for x in values]
         lo, hi = min(scaled, default=0), max(scaled, default=0)
-        margin = (hi - lo) / 25 or 1
+        margin = (hi - lo) / 25 or max(1, abs(hi) / 25)
         return Axis(lo - margin, hi + margin, start, end, logarithmic)
 
     def place(self, value: float) -> float:

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
 from verify.claims import Claim, Text
 from verify.language.boxes import Box, Row
 from verify.language.grammar import FormulaError
 from verify.language.layout import layout
 from verify.language.notation import Notation
-from verify.language.statement import abbreviation_text
-from verify.language.terms import EXPECTATIONS, Term, subterms
-from verify.report.prose import Code
+from verify.language.parser import parse
+from verify.language.statement import Vocabulary, abbreviation_text
+from verify.language.terms import EXPECTATIONS, FORMULA, REAL, Term, TermError, subterms
+from verify.report.prose import Code, Part
+
+_SIGNS = {"positive": " > 0", "nonnegative": " ≥ 0"}
 
 
 def notation_of(text: Text) -> Notation:
@@ -35,14 +39,24 @@ def parameters_and_body(value: Term) -> tuple[tuple[Term, ...], Term]:
     return (value.args[0], *later), body
 
 
+@lru_cache(maxsize=4096)
+def _parsed(formula: str, scope: tuple[Term, ...], implicit: bool) -> Term:
+    return parse(formula, {each.name: each for each in scope}, implicit=implicit)
+
+
+def _folded(vocabulary: Vocabulary, formula: str) -> Term:
+    """As `Vocabulary.folded`, but a text's claims share most of their formulas."""
+    return _parsed(formula, tuple(vocabulary.scope.values()), vocabulary.implicit)
+
+
 class Reader:
     """Reads for one claim, and remembers the names that came up."""
 
     def __init__(self, claim: Claim, notation: Notation) -> None:
         self.claim = claim
         self.notation = notation.among(each.name for each in claim.statement.variables)
-        self.show = claim.statement.vocabulary.folded(claim.show)
-        self.givens = [claim.statement.vocabulary.folded(each) for each in claim.given]
+        self.show = _folded(claim.statement.vocabulary, claim.show)
+        self.givens = [_folded(claim.statement.vocabulary, each) for each in claim.given]
         self.mentioned = {name for term in (self.show, *self.givens) for name in term.free}
 
     def row(self, term: Term) -> Row:
@@ -52,8 +66,8 @@ class Reader:
         """A formula of the written proof. Hints are not trusted, so one that cannot be read is shown as typed."""
         spelled = self.claim.setting.spelled_out(formula) if self.claim.setting else formula
         try:
-            term = self.claim.proof_vocabulary.extended(*names).folded(spelled)
-        except FormulaError:
+            term = _folded(self.claim.proof_vocabulary.extended(*names), spelled)
+        except (FormulaError, TermError):
             return Code(formula)
         self.mentioned |= term.free - {*names}
         return term
@@ -66,6 +80,20 @@ class Reader:
         for name, (head, body) in reversed(list(zip(vocabulary.definitions, written.items(), strict=True))):
             if name in needed:
                 spelled = setting.spelled_out(body) if setting else body
-                found[name] = vocabulary.folded(abbreviation_text(head, spelled)[1])
+                found[name] = _folded(vocabulary, abbreviation_text(head, spelled)[1])
                 needed |= found[name].free
         return dict(reversed(found.items()))
+
+    @cached_property
+    def declarations(self) -> list[Part]:
+        """Such as `integers T, d; η > 0`."""
+        variables, groups = self.claim.statement.variables, dict[str, list[Row]]()
+        sorts = self.claim.vars.values() if self.claim.vars else [REAL] * len(variables)
+        for name, sort in zip(variables, sorts, strict=True):
+            kind = sort if "->" not in sort else "set" if sort.endswith(FORMULA) else "function"
+            groups.setdefault(kind, []).append(self.notation.name(name.name) if "->" in name.sort else self.row(name))
+        parts: list[Part] = []
+        for kind, names in groups.items():
+            run = [part for name in names for part in (", ", name)][1:]
+            parts += ["; ", *run, _SIGNS[kind]] if kind in _SIGNS else ["; ", f"{kind}s ", *run]
+        return parts[1:]

@@ -94,7 +94,8 @@ def _wrong(outline: Outline) -> Answer:
     mended = sum(x.repair.result.verdict == "proved" for x in outline.faults)
     lead = f"{counted(len(faulty), 'statement')} {'fail' if faulty[1:] else 'fails'}"
     if mended:
-        lead += f"; {'each has' if mended == len(faulty) else f'{mended} of them have'} a proved repair"
+        which = "each has" if mended == len(faulty) else "1 has" if mended == 1 else f"{mended} have"
+        lead += f"; {which} a proved repair"
     return Answer(question, lead + ".", "bad", paragraphs, _causes(outline.faults))
 
 
@@ -110,9 +111,7 @@ def _sharper(outline: Outline) -> Answer | None:
     if not pairs:
         return None
     lead = f"{counted(len(pairs), 'bound')} {'improve' if pairs[1:] else 'improves'} on what is printed."
-    points: list[list[Part]] = [
-        [new.link, f": {new.result.claim.title}" * bool(new.result.claim.title)] for _, new in pairs
-    ]
+    points: list[list[Part]] = [[new.link, ": ", new.result.claim.title or old.far_link] for old, new in pairs]
     return Answer("What is sharper?", lead, "good", [["See them ", Link("side by side", "sharper"), "."]], points)
 
 

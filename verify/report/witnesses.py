@@ -1,6 +1,6 @@
 """A witness as small tables: each function at the arguments that the claim reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
@@ -8,7 +8,8 @@ from flint import fmpq
 
 from verify.kernel.intervals import Enclosure, Interval, Undecided
 from verify.kernel.normal import normal, polynomial
-from verify.language.boxes import COMMA, Box, Row, fenced, joined
+from verify.language.boxes import COMMA, SPACE, Box, Row, fenced, joined
+from verify.language.parser import parse
 from verify.language.statement import Witness
 from verify.language.substitution import call, substitute
 from verify.language.terms import (
@@ -27,11 +28,12 @@ from verify.language.terms import (
     total,
     variable,
 )
-from verify.report.prose import Table
+from verify.report.prose import Part, Table
 from verify.report.reading import Reader, equation, parameters_and_body
 from verify.report.tidy import Tidier
 
 MAX_INDICES = 16
+MAX_LINES = 4
 MAX_CANDIDATES = 256
 _BITS = 64
 _INDEX = variable("j", INTEGER)
@@ -54,9 +56,11 @@ class _Tabulator:
         self.indices: dict[object, Interval] = {}  # by function and place, and under "entry" for every vector
         self.arguments: dict[tuple[Term, int], set[Term]] = {}
         self.seen: set[object] = set()
-        if any(name.sort not in (REAL, INTEGER) for name in self.values):
+        if any(x.sort not in (REAL, INTEGER) and isinstance(witness[x.name], str) for x in self.values):
             known = {name: (x.value, x.value) for name, x in self.values.items() if x.op == "num"}
             self.survey(reader.claim.statement.formula, known)
+            for value in () if "entry" in self.indices else self.values.values():  # the claim reads no entry itself
+                self.survey(value, known)
 
     def survey(self, term: Term, box: dict[Term, Interval]) -> None:
         """Note the arguments at which functions and vectors are read."""
@@ -190,13 +194,18 @@ class _Tabulator:
         )
 
 
-def _listed(reader: Reader, name: Term, entries: dict[int, Term]) -> Iterator[Table]:
-    """A sequence as the witness lists it, a line of the page at a time."""
-    index, keys = variable("t", INTEGER), sorted(entries)
-    for start in range(0, len(keys), MAX_INDICES):
+def _sequence(reader: Reader, name: Term, listed: Mapping[str, str]) -> Shown:
+    """As the witness lists it, a line of the page at a time."""
+    index, keys = variable("t", INTEGER), sorted(listed, key=int)
+    tables = []
+    for start in range(0, min(len(keys), MAX_LINES * MAX_INDICES), MAX_INDICES):
         part = keys[start : start + MAX_INDICES]
-        cells = [reader.row(entries[k]) for k in part]
-        yield Table([reader.row(index), *(reader.row(number(k)) for k in part)], [[reader.row(name(index)), *cells]])
+        headings = [reader.row(index), *(reader.row(number(int(k))) for k in part)]
+        tables.append(Table(headings, [[reader.row(name(index)), *(reader.row(parse(listed[k])) for k in part)]]))
+    rest = "at other indices" if keys else "everywhere"
+    if len(keys) > MAX_LINES * MAX_INDICES:
+        rest = f"but at {len(keys):,} indices, which report.json lists"
+    return Shown([(*equation(reader.row(name(index)), reader.row(ZERO)), SPACE, SPACE, Box("words", rest))], tables)
 
 
 def shown(reader: Reader, witness: Witness) -> Shown:
@@ -204,23 +213,16 @@ def shown(reader: Reader, witness: Witness) -> Shown:
     tabulator = _Tabulator(reader, witness)
     values: list[Row] = []
     tables: list[Table] = []
-    for name, value in tabulator.values.items():
-        listed = witness[name.name]
-        item = tabulator.item(name) if isinstance(listed, str) else None
-        if isinstance(item, Table):
-            same = next((x for x in tables if x.headings == item.headings), None)
-            if same is None:
-                tables.append(item)
-            else:
-                tables[tables.index(same)] = Table(same.headings, [*same.rows, *item.rows])
-        elif item is not None:
-            values.append(item)
+    for name in tabulator.values:
+        if not isinstance(listed := witness[name.name], str):
+            sequence = _sequence(reader, name, listed)
+            values += sequence.values
+            tables += sequence.tables
+        elif isinstance(item := tabulator.item(name), Table):
+            tables.append(item)
         else:
-            entries = {int(k): normal(call(value, number(int(k)))) for k in list(listed)[: 4 * MAX_INDICES]}
-            tables += _listed(reader, name, {k: tabulator.tidy(x) for k, x in entries.items()})
-            rest = "at other indices" if entries else "everywhere"
-            if len(entries) < len(listed):
-                rest = f"but at {len(listed):,} indices, which report.json lists"
-            zero = equation(reader.row(name(variable("t", INTEGER))), reader.row(ZERO))
-            values.append((*zero, Box("space"), Box("space"), Box("words", rest)))
-    return Shown(values, tables)
+            values.append(item)
+    merged: dict[tuple[Part, ...], list[Sequence[Part]]] = {}
+    for table in tables:
+        merged.setdefault(tuple(table.headings), []).extend(table.rows)
+    return Shown(values, [Table(*each) for each in merged.items()])

@@ -42,7 +42,7 @@ def written_proof(reader: Reader, link: Callable[[str], Part], quote: Callable[[
                 formula = Code(step.text) if isinstance(row, Code) else row[continues:]
                 return Line([f"({step.name})"] * bool(step.name), formula, lines(step.steps, names + _opened(term)))
             case "use":
-                values = [value(name, formula, names) for name, formula in step.values]
+                values = [value(name, formula, names) for name, formula in step.values if name != formula]
                 cited = ["Use ", link(step.text), *([" with ", *listed(values)] if values else []), "."]
                 return Line(cited, quoted=quote(step.text))
             case "induction":

@@ -1,0 +1,161 @@
+"""What the files say, and that a user's text stays text in each."""
+
+import html
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from verify.claims import Claim, Outcome
+from verify.report.files import rendered
+from verify.results import Result, Tuned
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+PAGES = ("index.html", "report.md", "report.tex")
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", re.sub("</(p|li)>", " ", markup))).split())
+
+
+def section(page, id):
+    return words(re.search(f'<section id="{id}".*?</section>', page, re.DOTALL)[0])
+
+
+@pytest.fixture(scope="module")
+def pages(notes):
+    return {name: (notes / name).read_text("utf-8") for name in PAGES}
+
+
+def test_the_first_screen_answers_each_question(pages):
+    answers = section(pages["index.html"], "answers")
+    assert "Does the theorem hold? Yes: it is proved." in answers
+    assert "4 statements fail; 1 has a proved repair. Eq. 2. A sign. Refuted: falling. Ill-defined: pole." in answers
+    assert "1 bound improves on what is printed. better: 8 times less" in answers
+    assert re.search(r"trusted\? [\d,]+ lines of code and \d+ axiom", answers)
+
+
+@pytest.mark.parametrize("verdict", ["refuted", "ill-defined", "vacuous", "solver-only", "unknown"])
+def test_a_theorem_that_is_not_proved_is_never_said_to_hold(report_of, verdict):
+    results = [
+        Result(claim=Claim(id="good", show="1 > 0", headline=True), verdict="proved"),
+        Result(claim=Claim(id="bad", show="0 > 1", headline=True), verdict=verdict),
+    ]
+    files = rendered(report_of(results))
+    for name in PAGES:
+        assert "1 of 2 is proved." in files[name]
+        assert "Yes" not in re.sub("base64,[^)]*", "", files[name])
+
+
+def test_a_failed_test_is_on_the_first_screen(report_of):
+    result = Result(claim=Claim(id="a", show="1 > 0"), verdict="proved", checks={"fuzz": [Outcome("failed", "at 3")]})
+    assert "Do the tests pass? No: 1 of 1 failed." in section(rendered(report_of([result]))["index.html"], "answers")
+
+
+def test_a_lane_alone_claims_no_verdict(report_of):
+    result = Result(claim=Claim(id="a", show="1 > 0"), checks={"fuzz": [Outcome("passed", "9 cases")]})
+    files = rendered(report_of([result], searched=False))
+    assert "tests prove nothing" in section(files["index.html"], "answers")
+    assert not any("unknown" in words(files[name].partition("</style>")[2] or files[name]) for name in PAGES)
+
+
+def test_a_tuning_that_is_not_proved_says_so(report_of):
+    files = rendered(report_of([Result(claim=Claim(id="a", show="1 > 0"))], tuned=Tuned("sqrt(a/b)", "2*sqrt(a*b)")))
+    assert all("not proved" in files[name].lower() for name in PAGES)
+    assert r"\sqrt{\frac{a}{b}}" in files["report.md"]
+
+
+def test_a_fault_stands_beside_its_repair_with_the_difference_marked(pages):
+    faults = re.search('<article class="entry fault".*?</article>', pages["index.html"], re.DOTALL)[0]
+    assert re.findall('<mrow class="marked"><mrow/><mo>(.)</mo></mrow>', faults) == ["+", "−"]
+    assert "Counterexample x=" in words(faults)
+    assert "Here the left side is" in words(faults)
+
+
+def test_the_constants_are_derived_in_every_format(pages):
+    constants = section(pages["index.html"], "constants")
+    assert "Here v is the variance. It is greatest atx=12" in constants
+    assert "the peak1414agrees" in constants
+    assert "Other rangesrangepeak 394" in constants
+    assert r"| $`3`$ | $`\frac{9}{4}`$ |" in pages["report.md"]
+    assert r"It is greatest at $\displaystyle x=\frac{1}{2}$" in pages["report.tex"]
+
+
+def test_an_entry_has_its_proof_hypotheses_and_tests(pages):
+    main, square = (
+        re.search(f'id="claim-{id}".*?</article>', pages["index.html"], re.S)[0] for id in ("main", "square")
+    )
+    assert "where half:=x2" in words(main)
+    assert "Use Lemma 1.x(1−x)≤14" in words(main)
+    assert "For all reals x. small" in words(main)
+    assert "fuzz, passed 1,000 cases" in words(square)
+    assert "runleft first0.12346" in words(square)
+
+
+@pytest.mark.parametrize(
+    ("name", "targets", "links"),
+    [
+        ("index.html", r' id="([^"]*)"', r'href="#([^"]*)"'),
+        ("report.md", r'<a id="([^"]*)"', r"(?<!\\)\]\(#([^)]*)\)"),
+        ("report.tex", r"\\hypertarget\{([^}]*)\}", r"\\hyperlink\{([^}]*)\}"),
+    ],
+)
+def test_every_link_has_one_target(pages, papers, marked_up, name, targets, links):
+    for page in (pages[name], papers[name], rendered(marked_up)[name]):
+        found = re.findall(targets, page)
+        assert len(found) == len(set(found))
+        assert set() < set(re.findall(links, page)) <= set(found)
+
+
+def test_every_hint_in_the_papers_is_typeset(papers):
+    proofs = "".join(re.findall('<ol class="proof.*?</ol>', papers["index.html"], re.DOTALL))
+    assert proofs.count("<math>") > 1000
+    assert "<code>" not in proofs
+
+
+def test_the_same_seed_gives_the_same_files(check_notes, notes, tmp_path):
+    check_notes(out=tmp_path, jobs=2)
+
+    def contents(folder):
+        names = json.loads((folder / "report.json").read_text("utf-8"))["files"]
+        varying = r"[\d.]+ s, with a limit|[0-9a-f]{40}(-dirty)?"
+        return {
+            name: re.sub(varying, "", (folder / name).read_text("utf-8")) for name in names if "evidence" not in name
+        }
+
+    assert contents(tmp_path) == contents(notes)
+
+
+def test_ids_that_differ_only_in_case_or_punctuation_get_their_own_files(report_of):
+    ids = ["a/b", "A/B", "a-b", "a-b-2", "../..", "η", "x" * 500, "x" * 501]
+    files = rendered(report_of([Result(claim=Claim(id=id, show="x >= x")) for id in ids]))
+    scripts = {name.lower() for name in files if name not in PAGES}
+    assert len(scripts) == len(ids)
+    assert all(re.fullmatch(r"smtlib/[a-z0-9-]{1,90}\.smt2", name) for name in scripts)
+
+
+def test_markup_stays_text_in_markdown(marked_up):
+    page = MARKDOWN.render(rendered(marked_up)["report.md"])
+    assert not re.search(r'<(script|img|title|style)|<strong>bold|<h1>heading|href="[^#]', page)
+    assert "[link](https:\u200b//example.invalid) **bold** `code` | $x$" in words(page.partition("</h1>")[0])
+    for table in re.findall("<table>.*?</table>", page, re.DOTALL):
+        assert table.count("(exit)") == table.count("&lt;/title&gt;")  # no cell is cut at a bar
+
+
+def test_markup_stays_in_comments_in_smtlib(marked_up):
+    scripts = [text for name, text in rendered(marked_up).items() if name not in PAGES]
+    commands = [line for text in scripts for line in text.splitlines() if not line.startswith(";")]
+    assert len(scripts) == 3
+    assert not any("exit" in line or "false" in line for line in commands)
+
+
+def test_no_file_has_a_control_character(marked_up):
+    assert not any(set(text) & {"\x1b", "\r", "\u202e"} for text in rendered(marked_up).values())
+
+
+def test_the_latex_compiles(pdflatex, pages, papers, marked_up):
+    for source in (pages["report.tex"], papers["report.tex"], rendered(marked_up)["report.tex"]):
+        log = pdflatex(source)
+        assert "Output written on report.pdf" in log
+        assert "does not exist" not in log

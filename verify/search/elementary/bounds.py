@@ -73,45 +73,41 @@ def _tightest(found: list[Bound], region: Region) -> list[Bound]:
     return kept
 
 
-def _all_bounds(name: Term, region: Region) -> tuple[list[Bound], bool]:
-    found, curved = [], []
-    for fact in region.facts:
-        if name in slack(fact).free:
-            if bound := _from_line(fact, name, region):
-                found.append(bound)
-            else:
-                curved.append(fact)
-    complete = True
-    for fact in curved:
-        wider = region.varying(
-            name, [*(x for x in region.facts if name not in slack(x).free), *(x.fact for x in found)]
-        )
+def _linear_bounds(name: Term, region: Region) -> dict[Theorem, Bound | None]:
+    facts = [fact for fact in region.facts if name in slack(fact).free]
+    return region.once(("lines", name), lambda: {fact: _from_line(fact, name, region) for fact in facts})
+
+
+def _bounds(name: Term, region: Region, solving: bool) -> Bounds:
+    lines = _linear_bounds(name, region)
+    found = [bound for bound in lines.values() if bound]
+    complete = solving or all(lines.values())
+    for fact in (fact for fact, bound in lines.items() if solving and bound is None):
+        wider = region.varying(name, [*(x for x in region.facts if x not in lines), *(x.fact for x in found)])
         if not wider.plausible(slack(fact), is_strict(fact)):
             more = list(_by_contraposition(fact, name, wider, region))
             found += more
             complete &= bool(more)
-    return found, complete
+    lower, upper = (_tightest([each for each in found if each.side == side], region) for side in (1, -1))
+    return Bounds(lower, upper, complete)
 
 
-def bounds(name: Term, region: Region) -> Bounds:
-    def compute() -> Bounds:
-        found, complete = region.once(("all bounds", name), lambda: _all_bounds(name, region))
-        lower, upper = (_tightest([each for each in found if each.side == side], region) for side in (1, -1))
-        return Bounds(lower, upper, complete)
-
-    return region.once(("bounds", name), compute)
+def bounds(name: Term, region: Region, *, solving: bool = True) -> Bounds:
+    """Solving the facts that are not linear in the variable is slow, so it is never done for a side condition."""
+    solving = solving and not region.prover.nesting and not all(_linear_bounds(name, region).values())
+    return region.once(("bounds", name, solving), lambda: _bounds(name, region, solving))
 
 
 def without(name: Term, region: Region) -> Region:
     """The region's shadow on the other variables, by Fourier and Motzkin's elimination."""
+    found = bounds(name, region)
 
     def compute() -> Region:
-        lower, upper, _ = bounds(name, region)
-        joined = [added(low.fact, high.fact) for low in lower for high in upper]
+        joined = [added(low.fact, high.fact) for low in found.lower for high in found.upper]
         facts = [fact for fact in (*region.facts, *joined) if slack(fact).free and name not in slack(fact).free]
         return Region(region.prover, facts, lambda: region.samples, region)
 
-    return region.once(("without", name), compute)
+    return region.once(("without", name, *found.both), compute)
 
 
 def moved(equation: Theorem, fact: Theorem) -> Theorem:

@@ -28,7 +28,7 @@ from verify.search.elementary.signs import Signs
 from verify.search.ground import ground
 
 _SMOOTH = ("num", "pi", "add", "neg", "mul", "div", "exp", "log", "sqrt", "rpow")
-_KINKS = ("abs", "min", "max")
+_KINKS = ("abs", "min", "max", "ind")
 _MAX_DISJUNCTIONS = 4
 _MAX_INTEGER_SPLITS = 8
 _TURN_SECONDS = 0.25
@@ -129,22 +129,35 @@ def _connected(literals: list[Theorem]) -> list[Theorem]:
 
 def _by_kink(kink: Term, literals: list[Theorem]) -> Theorem:
     first, last = kink.args[0], kink.args[-1]
-    branches = {"abs": (first, -first), "min": (first, last), "max": (last, first)}[kink.op]
+    condition, branches = {
+        "abs": lambda: (first >= 0, (first, -first)),
+        "min": lambda: (first <= last, (first, last)),
+        "max": lambda: (first <= last, (last, first)),
+        "ind": lambda: (first, (ONE, ZERO)),
+    }[kink.op]()
     users = [fact for fact in literals if kink in _parts(slack(fact))]
-    weights = [polynomial(slack(fact)).get((kink,), 0) * (1 if kink.op == "min" else -1) for fact in users]
-    rests = [normal(slack(fact) - polynomial(slack(fact)).get((kink,), 0) * kink) for fact in users]
-    if users[-1] is not literals[-1] and min(weights) > 0 and not any(kink in _parts(rest) for rest in rests):
-        # |u| <= c says that u <= c and -u <= c, with no need for cases.
+    if kink.op != "ind" and all(_holds_for_each_branch(kink, slack(fact)) for fact in users):
+        others = [fact for fact in literals if fact not in users]
         sides = [
-            ground(signed(replaced(slack(x), kink, y), is_strict(x)), [x], closers=()) for x in users for y in branches
+            [ground(signed(replaced(slack(x), kink, y), is_strict(x)), [x], closers=()) for x in users]
+            for y in branches
         ]
-        return _refute([*sides, *(fact for fact in literals if fact not in users)])
-    condition = first >= 0 if kink.op == "abs" else first <= last
+        if users[-1] is not literals[-1]:
+            return _refute([*sides[0], *sides[1], *others])
+        for side in sides:
+            with suppress(NoProof), time_limit(remaining() / 3):
+                return _refute([*others, *side])
 
     def case(value: Term) -> Callable[[Theorem], Theorem]:
         return lambda known: _refute([known, *_rewritten(ground(eq(kink, value), [known], closers=()), literals)])
 
     return _either(condition, case(branches[0]), case(branches[1]))
+
+
+def _holds_for_each_branch(kink: Term, term: Term) -> bool:
+    """|u| <= c says that u <= c and that -u <= c, with no need for cases."""
+    weight = polynomial(term).get((kink,), 0)
+    return (weight > 0 if kink.op == "min" else weight < 0) and kink not in _parts(normal(term - weight * kink))
 
 
 def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
@@ -251,10 +264,10 @@ def _solved(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> The
     return None
 
 
-def _plain(literals: Sequence[Theorem], names: Sequence[Term], signs: Signs) -> list[Theorem]:
+def _plain(literals: Sequence[Theorem], target: Theorem, names: Sequence[Term], signs: Signs) -> list[Theorem]:
     region = Region.of(signs, names)
     for fact in sorted(literals, key=complexity):
-        region = reduce(Region.knowing, plain_forms(fact, region), region)
+        region = reduce(Region.knowing, plain_forms(fact, region, slack(target)), region)
     return list({normal(fact.conclusion): fact for fact in region.facts}.values())
 
 
@@ -264,7 +277,7 @@ def _denials(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> It
     curved = [fact for fact in givens if complexity(fact)[0] or not slack(fact).free]
     for target in (last, *reversed(curved)):
         others = [fact for fact in literals if fact is not target]
-        region = Region.of(signs, names, others if target is last else _plain(others, names, signs))
+        region = Region.of(signs, names, others if target is last else _plain(others, target, names, signs))
         if (witnesses := region.samples.meeting([(slack(target), True)])).size:
             point = {x: fraction(witnesses.values(x)[0]) for x in names}
             raise _FailsAt({x: int(value.floor()) for x, value in point.items() if value.q > 1})
@@ -276,7 +289,7 @@ def _over_reals(formulas: tuple[Term, ...]) -> Callable[[], Theorem]:
     """A search for `false` from these assumptions. Called again after time ran out, it goes on where it stopped."""
     literals, signs, names = list(map(rules.assume, formulas)), Signs(), free_variables(*formulas)
     if not (equation := _solved(literals, names, signs)):
-        literals = [*_plain(literals[:-1], names, signs), literals[-1]]
+        literals = [*_plain(literals[:-1], literals[-1], names, signs), literals[-1]]
         equation = _solved(literals, names, signs)
     if equation:
         return partial(_refute, [moved(equation, fact) for fact in literals])

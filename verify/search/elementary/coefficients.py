@@ -1,8 +1,9 @@
 """A term as a polynomial in one atom: its coefficients about the atom's bounds, and its discriminant."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import comb
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -12,7 +13,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, ZERO, Term, total
 from verify.search.budget import NoProof, tick
 from verify.search.derived import multiplied
-from verify.search.elementary.bounds import Bound, at, bounds
+from verify.search.elementary.bounds import at, bounds
 from verify.search.elementary.region import Attempt, Goal, Region, added, cancelled, is_strict, slack
 from verify.search.elementary.samples import simplest_between
 from verify.search.elementary.shapes import coefficients, linear_in, outer_atoms, parts_in, rational
@@ -21,27 +22,35 @@ _MAX_DEGREE = 24
 _MAX_HALVINGS = 40
 
 
-def _about(parts: list[Term], bound: Bound) -> list[Term]:
-    """The coefficients in powers of the distance from a bound."""
+class _End(NamedTuple):
+    """A bound on an atom that the samples suggest. It is proved only once it has turned out to be of use."""
+
+    end: Term
+    side: int
+    prove: Callable[[], Theorem]
+
+
+def _about(parts: list[Term], bound: _End) -> list[Term]:
+    """The coefficients in powers of the distance from a bound. They are not expanded, as most are only sampled."""
+    if bound.end is ZERO:
+        return [bound.side**k * part for k, part in enumerate(parts)]
     return [
-        normal(
-            bound.side**k * total(comb(j, k) * part * bound.end ** (j - k) for j, part in enumerate(parts) if j >= k)
-        )
+        total(bound.side**k * comb(j, k) * part * bound.end ** (j - k) for j, part in enumerate(parts) if j >= k)
         for k in range(len(parts))
     ]
 
 
-def _bernstein(parts: list[Term], low: Bound, high: Bound) -> list[Term]:
+def _bernstein(parts: list[Term], low: _End, high: _End) -> list[Term]:
     """Those of (x - lo)^k·(hi - x)^(n - k), for the polynomial times (hi - lo)^n."""
     shifted, width, n = _about(parts, low), normal(high.end - low.end), len(parts) - 1
-    return [normal(total(comb(n - j, k - j) * shifted[j] * width**j for j in range(k + 1))) for k in range(n + 1)]
+    return [total(comb(n - j, k - j) * shifted[j] * width**j for j in range(k + 1)) for k in range(n + 1)]
 
 
 def _summed(goal: Goal, weights: list[Term], products: list[list[Theorem]]) -> Theorem:
     """Σ weight·Π slack(fact), with one summand positive if the goal is strict."""
     region, needed = goal.region, goal.strict
     summands = []
-    for weight, facts in zip(weights, products, strict=True):
+    for weight, facts in zip(map(normal, weights), products, strict=True):
         if weight is not ZERO:
             strict = needed and all(map(is_strict, facts)) and region.plausible(weight, True)
             summands.append(multiplied(region.prove(weight, strict), *facts))
@@ -51,39 +60,40 @@ def _summed(goal: Goal, weights: list[Term], products: list[list[Theorem]]) -> T
     return added(*summands)
 
 
-def _from_one_side(goal: Goal, weights: list[Term], bound: Bound) -> Theorem:
-    return _summed(goal, weights, [[bound.fact] * k for k in range(len(weights))])
+def _from_one_side(goal: Goal, weights: list[Term], bound: _End) -> Theorem:
+    fact = bound.prove()
+    return _summed(goal, weights, [[fact] * k for k in range(len(weights))])
 
 
-def _from_both_sides(goal: Goal, weights: list[Term], low: Bound, high: Bound) -> Theorem:
+def _from_both_sides(goal: Goal, weights: list[Term], low: _End, high: _End) -> Theorem:
     n, width = len(weights) - 1, goal.region.prove(high.end - low.end, True)
+    floor, ceiling = low.prove(), high.prove()
 
     def between(above: Theorem, below: Theorem) -> Theorem:
         product = _summed(goal, weights, [[above] * k + [below] * (n - k) for k in range(n + 1)])
         return cancelled(goal.term, product, multiplied(*[width] * n))
 
-    if not goal.strict or is_strict(low.fact) or is_strict(high.fact):
-        return between(low.fact, high.fact)
+    if not goal.strict or is_strict(floor) or is_strict(ceiling):
+        return between(floor, ceiling)
     return goal.by_cases(
-        slack(low.fact),
-        lambda inside: between(inside.facts[-1], high.fact),
-        lambda edge: between(low.fact, added(edge.facts[-1], width)),
+        slack(floor),
+        lambda inside: between(inside.facts[-1], ceiling),
+        lambda edge: between(floor, added(edge.facts[-1], width)),
     )
 
 
-def _bounds_of(atom: Term, region: Region) -> list[Bound]:
+def _ends_of(atom: Term, region: Region) -> list[_End]:
     if atom.op == "var":
-        return bounds(atom, region).both
+        return [_End(end, side, partial(added, fact)) for end, side, fact in bounds(atom, region).both]
     ends = [ONE, ZERO] if atom.op == "exp" else [ZERO]
     if len(atom.free) == 1 and atom.op == "log":
         [name] = atom.free
-        values = [at(atom, name, each.end) for each in bounds(name, region).both if not each.end.free]
+        values = [at(atom, name, each.end) for each in bounds(name, region, solving=False).both if not each.end.free]
         ends = [*filter(region.samples.finite, values), *ends]
-    found: dict[int, Bound] = {}
+    found: dict[int, _End] = {}
     for end in ends:
-        side = region.samples.sign(atom - end)
-        if side and side not in found and (fact := region.aside(side * (atom - end))):
-            found[side] = Bound(end, side, fact)
+        if side := region.samples.sign(atom - end):
+            found.setdefault(side, _End(end, side, partial(region.prove, side * (atom - end))))
     return list(found.values())
 
 
@@ -97,7 +107,7 @@ def _expansions(goal: Goal, atom: Term) -> Iterator[Attempt]:
 
     if atom.args and not (fit(parts[-1:]) or fit([-parts[-1]]) or atom.op == "exp"):
         return
-    found = _bounds_of(atom, region)
+    found = _ends_of(atom, region)
     for bound in found:
         if fit(weights := _about(parts, bound)):
             yield partial(_from_one_side, goal, weights, bound)

@@ -5,7 +5,7 @@ from functools import partial
 from math import prod
 
 from verify.kernel import rules
-from verify.kernel.normal import normal
+from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.terms import ONE, ZERO, Term, number
 from verify.search.budget import NoProof
@@ -50,7 +50,8 @@ def main_factor(goal: Goal) -> Iterator[Reduction]:
     region, form = goal.region, factored(goal.term, goal.region)
     signs = {factor: region.samples.sign(factor) or 0 for factor in form.powers}
     unclear = [factor for factor, sign in signs.items() if not region.plausible(sign * factor, True)]
-    if len(unclear) == 1 and form.powers[main := unclear[0]] == 1 and not is_irreducible(goal):
+    main = max(unclear or signs, key=lambda factor: (len(polynomial(factor)), factor.depth), default=ZERO)
+    if len(unclear) <= 1 and form.powers.get(main) == 1 and not is_irreducible(goal):
         others = prod(signs[factor] ** count for factor, count in form.powers.items() if factor is not main)
         signs[main] = others if form.scale > 0 else -others
         yield Reduction(signs[main] * main, partial(_multiplied, goal, form, signs))

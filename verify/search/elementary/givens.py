@@ -5,18 +5,32 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 
+from flint import fmpq
+
 from verify.kernel import rules
 from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
-from verify.language.terms import Term, TooLarge
+from verify.language.terms import ONE, Term, TooLarge, number
 from verify.search.budget import NoProof, tick
 from verify.search.derived import multiplied
 from verify.search.elementary.factoring import main_factor
-from verify.search.elementary.region import Attempt, Goal, Reduction, Region, added, cancelled, is_strict, signed, slack
+from verify.search.elementary.region import (
+    Attempt,
+    Goal,
+    Reduction,
+    Region,
+    added,
+    cancelled,
+    complexity,
+    is_strict,
+    signed,
+    slack,
+)
 from verify.search.elementary.shapes import functions_in, linear_in, outer_atoms, parts_in
 from verify.search.elementary.sides import exponentials, logarithms, squares
 
 _MAX_STRIPS = 8
+_SHARES = (fmpq(1, 2), fmpq(2), fmpq(2, 3), fmpq(3, 2), fmpq(1, 4), fmpq(4))
 
 
 def _contraposed(fact: Theorem, reduction: Reduction) -> Theorem:
@@ -28,29 +42,31 @@ def _contraposed(fact: Theorem, reduction: Reduction) -> Theorem:
 
 def stripped(fact: Theorem, region: Region) -> Theorem:
     """An equivalent on the region, with fewer functions around its variables: 2^k <= T as k·log(2) <= log(T)."""
-    with suppress(NoProof, TooLarge):
-        for _ in range(_MAX_STRIPS):
-            denial = Goal(normal(-slack(fact)), region, not is_strict(fact))
-            reduction = next(
-                chain(main_factor(denial), logarithms(denial), exponentials(denial), squares(denial)), None
-            )
-            if reduction is None:
-                break
-            fact = _contraposed(fact, reduction)
-    tick()
-    return fact
+
+    def compute() -> Theorem:
+        plain = fact
+        with suppress(NoProof, TooLarge):
+            for _ in range(_MAX_STRIPS):
+                denial = Goal(normal(-slack(plain)), region, not is_strict(plain))
+                reductions = chain(main_factor(denial), logarithms(denial), exponentials(denial), squares(denial))
+                if (reduction := next(reductions, None)) is None:
+                    break
+                plain = _contraposed(plain, reduction)
+        tick()
+        return plain
+
+    is_polynomial = not any(atom.args and atom.free for atom in outer_atoms(polynomial(slack(fact))))
+    return fact if is_polynomial or not region.samples.size else region.once(("stripped", fact), compute)
 
 
 def _linear_variables(fact: Theorem) -> set[Term]:
     return {name for name in slack(fact).free if linear_in(slack(fact), name)}
 
 
-def plain_forms(fact: Theorem, region: Region) -> Sequence[Theorem]:
-    """The stripped fact, and the fact itself if it bounds a variable more directly."""
-    if all(not atom.args for atom in outer_atoms(polynomial(slack(fact)))) or not region.samples.size:
-        return [fact]
+def plain_forms(fact: Theorem, region: Region, target: Term) -> Sequence[Theorem]:
+    """The stripped fact, and the fact itself if it bounds a variable of the target more directly."""
     plain = stripped(fact, region)
-    if not _linear_variables(fact) - _linear_variables(plain):
+    if (_linear_variables(fact) - _linear_variables(plain)).isdisjoint(outer_atoms(polynomial(target))):
         return [plain]
     return [fact, plain] if functions_in(slack(fact)) else [fact]
 
@@ -68,9 +84,27 @@ def by_elimination(goal: Goal) -> Iterator[Attempt]:
     for atom in outer_atoms(polynomial(goal.term)):
         if not (atom.args and atom.free and len(own := parts_in(goal.term, atom)) == 2):
             continue
-        for fact in region.facts:
+        for fact in (stripped(x, region) for x in region.facts if atom in functions_in(slack(x))):
             if len(other := parts_in(slack(fact), atom)) == 2 and (sign := region.samples.sign(own[1])):
                 rest = normal(sign * (own[0] * other[1] - own[1] * other[0]))
                 if region.plausible(sign * other[1], True) and region.plausible(rest):
                     yield partial(_combined, goal, rest, sign * own[1], sign * other[1], fact)
                     return
+
+
+def by_multiplier(goal: Goal) -> Iterator[Attempt]:
+    """Lagrange's method: less a multiple of a curved given, the goal holds without that given."""
+    region, p = goal.region, polynomial(goal.term)
+    for fact in region.facts:
+        known = polynomial(slack(fact))
+        if complexity(fact)[0] and len(slack(fact).free) > 1:
+            ratios = [p[each] / known[each] for each in known if each in p and p[each] * known[each] > 0]
+            for weight in dict.fromkeys(number(ratio * share) for ratio in ratios[:2] for share in _SHARES):
+                wider = Region.of(region.prover, region.names, [each for each in region.facts if each is not fact])
+                if wider.plausible(rest := goal.term - weight * slack(fact), goal.strict):
+                    yield partial(_with_multiple, Goal(rest, wider, goal.strict), weight, fact)
+                    return
+
+
+def _with_multiple(rest: Goal, weight: Term, fact: Theorem) -> Theorem:
+    return rules.arithmetic([(ONE, ONE, [rest.on(rest.region)]), (weight, ONE, [fact])])

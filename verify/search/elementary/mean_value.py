@@ -1,16 +1,20 @@
 """The kernel's `monotone` rule, with its premises proved on the regions that they speak of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from verify.kernel import rules
-from verify.kernel.normal import normal
+from verify.kernel.calculus import derivative
+from verify.kernel.normal import normal, polynomial
+from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
-from verify.language.terms import TRUE, Term
+from verify.language.terms import TRUE, ZERO, Term, free_variables
 from verify.search.derived import conjuncts, detach
 from verify.search.elementary.bounds import Bound, bounds, without
-from verify.search.elementary.region import Region, added, restated
+from verify.search.elementary.region import Attempt, Goal, Region, added, restated
+from verify.search.elementary.shapes import functions_in
 
 Slope = Callable[[Term, Region], Theorem]  # proves that a derivative is not negative on a region
 
@@ -76,11 +80,36 @@ def rise(body: Term, span: Stretch, slope: Slope, strict: bool = False) -> Theor
     within, wanted = rising.args[1].args
     *smooth, growing = wanted.args if wanted.op == "and" else (wanted,)
     parts = list(map(span.inside.holds, smooth))
-    derivative = normal(growing.args[1])
-    parts.append(restated(derivative, slope(derivative, span.inside), strict=strict))
+    rate = normal(growing.args[1])
+    parts.append(restated(rate, slope(rate, span.inside), strict=strict))
     premises.append(rules.generalise(span.name, rules.discharge(within, rules.logic(wanted, parts))))
     return detach(theorem, *premises)
 
 
 def renamed(term: Term, name: Term, span: Stretch) -> Term:
     return substitute(term, {name: span.name})
+
+
+def _stepped(term: Term, name: Term) -> Term:
+    """The part f of a term that has f(name + 1) - f(name) in it."""
+    p, found = polynomial(term), {}
+    for monomial, value in p.items():
+        summand = as_term({monomial: -value})
+        if any(name in each.free for each in functions_in(summand)):
+            moved = polynomial(substitute(summand, {name: name + 1}))
+            if all(p.get(each) == coefficient for each, coefficient in moved.items()):
+                found[monomial] = -value
+    return as_term(found)
+
+
+def by_unit_step(goal: Goal) -> Iterator[Attempt]:
+    """f(k + 1) - f(k) + c >= 0 where f' + c >= 0 all the way from k to k + 1."""
+    region = goal.region
+    for name in free_variables(goal.term):
+        if (part := _stepped(goal.term, name)) is not ZERO:
+            new, lo, hi = region.new_name(name), name, name + 1
+            rest = normal(goal.term - substitute(part, {name: hi}) + part)
+            body = substitute(part, {name: new}) + new * rest
+            span = stretch(new, lo, hi, rules.logic(lo < hi), region, [rules.logic(lo >= lo)], [rules.logic(hi >= hi)])
+            if span.inside.plausible(derivative(body, new), goal.strict):
+                yield partial(rise, body, span, lambda slope, inside: inside.prove(slope, goal.strict), goal.strict)

@@ -103,6 +103,7 @@ Method = Callable[[Goal], Iterator[Attempt]]  # the ways to reduce a goal that t
 
 class Prover(Protocol):
     random: Random
+    nesting: int  # how many side conditions enclose the present goal
     theorems: defaultdict[object, list[Theorem]]
     spaces: dict[frozenset[Term], Region]
 

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from itertools import cycle, islice
 from random import Random
 
 from flint import arb, fmpq
 
 from verify.kernel.polynomials import as_term
-from verify.language.terms import Term, free_variables
+from verify.language.terms import ZERO, Term, free_variables
 from verify.search.budget import NoProof
 from verify.search.elementary.shapes import linear_in
 
@@ -107,7 +108,9 @@ class Samples:
         if not term.free and self.size > 1:
             return Samples({}, 1).values(term) * self.size
         if op == "add":
-            return [sum(row, _0) for row in zip(*map(self.values, args), strict=True)]
+            return reduce(lambda so_far, column: list(map(operator.add, so_far, column)), map(self.values, args))
+        if op == "ipow" and args[1] is ZERO:
+            return [_1] * self.size
         if op == "ipow" and args[1].op == "num" and args[1].value > 0:  # flint's power of a ball around 0 is NaN
             base, count = self.values(args[0]), int(args[1].value.p)
             return base if count == 1 else list(map(operator.mul, base, self.values(args[0] ** (count - 1))))
@@ -117,17 +120,16 @@ class Samples:
 
     def nonnegative(self, term: Term) -> bool:
         """Whether no sample shows otherwise."""
-        return not any(value < _0 for value in self.values(term))
+        return not any(map(_0.__gt__, self.values(term)))
 
     def sign(self, term: Term) -> int | None:
         """1 or -1 if no sample has the other sign, 0 if none has either, and None if both occur."""
-        values = self.values(term)
-        above, below = any(value > _0 for value in values), any(value < _0 for value in values)
+        above, below = any(map(_0.__lt__, self.values(term))), not self.nonnegative(term)
         return None if above and below else above - below
 
     def finite(self, term: Term) -> bool:
         """At all but the few points that overflow."""
-        return 8 * sum(value.is_finite() for value in self.values(term)) >= 7 * self.size
+        return 8 * sum(map(arb.is_finite, self.values(term))) >= 7 * self.size
 
     def vanishes(self, term: Term) -> bool:
         return self.sign(term) == 0 and self.finite(term)

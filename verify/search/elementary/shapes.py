@@ -10,6 +10,7 @@ from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_va
 from verify.language.terms import Term, make, subterms
 
 TRANSCENDENTAL = ("exp", "log", "rpow")
+FEW_SUMMANDS = 4
 
 
 def exp(term: Term) -> Term:

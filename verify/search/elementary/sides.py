@@ -15,9 +15,7 @@ from verify.search.derived import detach, lemma
 from verify.search.elementary.edges import off_edges
 from verify.search.elementary.region import Attempt, Goal, Reduction, is_strict, restated, signed
 from verify.search.elementary.roots import common_log_factor
-from verify.search.elementary.shapes import exp, grouped, log, outer_atoms, parts_in, root_of
-
-_FEW_SUMMANDS = 4
+from verify.search.elementary.shapes import FEW_SUMMANDS, exp, grouped, log, outer_atoms, parts_in, root_of
 
 
 def undivided(goal: Goal, divisor: Term, quotient: Theorem) -> Theorem:
@@ -64,9 +62,20 @@ def by_logarithms(goal: Goal) -> Iterator[Attempt]:
         yield from list(map(goal.through, logarithms(goal))) or off_edges(goal, parts)
 
 
-def by_plain_logarithms(goal: Goal) -> Iterator[Attempt]:
-    """With one monomial on each side, nothing is lost by it."""
-    return by_logarithms(goal) if len(polynomial(goal.term)) == 2 else iter(())
+def by_lone_exponential(goal: Goal) -> Iterator[Attempt]:
+    """exp(x^2) >= a·exp(x) + b·exp(-x) as x^2 >= log(…), since no derivative makes the left side simpler."""
+    region, groups = goal.region, grouped(polynomial(goal.term), _is_power)
+    steep = [key for key in groups if any(_is_steep(atom) for atom in key)]
+    for key in groups if steep and len(groups) > 2 and len(goal.term.free) > 1 else ():
+        lone = as_term(groups[key]) * monomial_term(key)
+        others = [as_term(part) * monomial_term(each) for each, part in groups.items() if each != key]
+        if region.plausible(lone, True) and all(region.plausible(-each, True) for each in others):
+            rest = lone - goal.term
+            yield goal.through(Reduction(log(lone) - log(rest), partial(_from_logarithms, goal, lone, rest)))
+
+
+def _is_steep(exponential: Term) -> bool:
+    return any(len(set(monomial)) < len(monomial) for monomial in polynomial(exponential.args[0]))
 
 
 def by_sign_of_coefficient(goal: Goal) -> Iterator[Attempt]:
@@ -137,5 +146,5 @@ def by_plain_squaring(goal: Goal) -> Iterator[Attempt]:
     """Squaring comes first if it leaves no function, or if the term under a root may be 0."""
     roots = [root for _, _, root in _rooted_summands(goal)]
     is_algebraic = all(x in roots for x in outer_atoms(polynomial(goal.term)) if x.free and x.args)
-    if roots and len(polynomial(goal.term)) <= _FEW_SUMMANDS and (is_algebraic or roots[0].op == "sqrt"):
+    if roots and len(polynomial(goal.term)) <= FEW_SUMMANDS and (is_algebraic or roots[0].op == "sqrt"):
         yield from list(map(goal.through, squares(goal, equivalent=False)))[:1]

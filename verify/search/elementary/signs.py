@@ -5,11 +5,12 @@ uses up, and a later choice uses up faster. The allowance grows until a proof is
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import tee
 from random import Random
+from typing import NamedTuple
 
 from verify.kernel import rules
 from verify.kernel.normal import polynomial
@@ -17,18 +18,19 @@ from verify.kernel.polynomials import as_term, primitive, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.terms import Term, TooLarge
 from verify.search.budget import NoProof, OutOfTime, tick, time_limit
-from verify.search.elementary import boxes, coefficients, derivative, edges, givens, sides, substitution
+from verify.search.elementary import boxes, coefficients, derivative, edges, givens, mean_value, sides, substitution
 from verify.search.elementary.evident import evident, known
 from verify.search.elementary.factoring import by_factors, is_irreducible
 from verify.search.elementary.region import Attempt, Goal, Method, Region, is_strict, restated, signed
-from verify.search.elementary.shapes import functions_in
-from verify.search.elementary.tangents import by_tangents
+from verify.search.elementary.shapes import FEW_SUMMANDS, functions_in, outer_atoms
+from verify.search.elementary.tangents import by_log_ratios, by_tangents
 from verify.search.ground import ground
 
 ALLOWANCES = (8, 12, 16, 20, 26, 34)
 _SIDE_ALLOWANCES = (7, 4, 2, 1, 1, 0, 0, 0)  # for a side condition, for one of that, and so on
 _SIDE_GOALS = 30  # how many goals one side condition may search, with all that it leads to
 _LATER_CHOICE = 3
+_SUMMANDS_PER_TOLL = 9  # a long term is most often a wrong turn, so a step from it costs more
 _ALGEBRA_SECONDS = 0.25
 
 
@@ -50,49 +52,85 @@ def _by_algebra(goal: Goal) -> Iterator[Attempt]:
         yield remembered
 
 
-# With each method, whether a step of it is free: those are the ones that cannot go on for ever.
-_METHODS: list[tuple[Method, bool]] = [
-    (edges.by_widening, True),
-    (sides.by_plain_squaring, False),
-    (edges.by_opening, True),
-    (sides.by_plain_logarithms, True),
-    (coefficients.by_subdivision, True),
-    (coefficients.by_coefficients, False),
-    (sides.by_products_under_logs, False),
-    (givens.by_elimination, False),
-    (partial(boxes.by_bisection, boxes=15), True),
-    (substitution.by_scaling, True),
-    (substitution.by_naming, False),
-    (coefficients.by_discriminant, False),
-    (sides.by_squaring, False),
-    (sides.by_logarithms, False),
-    (derivative.by_derivative, False),
-    (derivative.by_turning_points, False),
-    (derivative.by_concavity, False),
-    (_by_algebra, True),
-    (boxes.by_excision, False),
-    (substitution.by_inversion, False),
-    (derivative.by_sign_of_log, False),
-    (sides.by_sign_of_coefficient, False),
-    (derivative.by_inner_points, False),
-    (edges.by_rival_bounds, False),
-    (by_tangents, False),
-    (derivative.by_other_forms, False),
-    (sides.by_exponentials, False),
-    (partial(boxes.by_bisection, boxes=600), True),
-    (edges.by_any_edge, False),
-    (edges.by_projection, True),
+def _has_two_summands(goal: Goal) -> bool:
+    return len(polynomial(goal.term)) == 2
+
+
+def _is_long_in_logs(goal: Goal) -> bool:
+    """Squares or logarithms of both sides would only bury the logarithms that it has."""
+    p = polynomial(goal.term)
+    return len(p) > FEW_SUMMANDS and any(atom.op == "log" and atom.free for atom in outer_atoms(p))
+
+
+def _is_short_in_logs(goal: Goal) -> bool:
+    return not _is_long_in_logs(goal)
+
+
+class _Step(NamedTuple):
+    method: Method
+    cost: int = 1  # 0 for those that cannot go on for ever
+    when: Callable[[Goal], bool] = lambda goal: True
+
+
+_METHODS = [
+    _Step(edges.by_widening, 0),
+    _Step(sides.by_plain_squaring),
+    _Step(edges.by_opening, 0),
+    _Step(sides.by_logarithms, 0, _has_two_summands),
+    _Step(coefficients.by_subdivision, 0),
+    _Step(coefficients.by_coefficients),
+    _Step(sides.by_products_under_logs),
+    _Step(givens.by_elimination),
+    _Step(givens.by_multiplier),
+    _Step(partial(boxes.by_bisection, boxes=15), 0),
+    _Step(substitution.by_scaling, 0),
+    _Step(substitution.by_naming_a_root),
+    _Step(partial(substitution.by_naming, freeing=True)),
+    _Step(coefficients.by_discriminant),
+    _Step(sides.by_logarithms, when=lambda goal: _is_short_in_logs(goal) and not _has_two_summands(goal)),
+    _Step(sides.by_squaring, when=_is_short_in_logs),
+    _Step(sides.by_lone_exponential),
+    _Step(by_log_ratios, when=_is_long_in_logs),
+    _Step(derivative.by_derivative),
+    _Step(derivative.by_turning_points),
+    _Step(derivative.by_concavity),
+    _Step(partial(substitution.by_naming, freeing=False)),
+    _Step(_by_algebra, 0),
+    _Step(boxes.by_excision),
+    _Step(by_log_ratios, when=_is_short_in_logs),
+    _Step(substitution.by_inversion),
+    _Step(derivative.by_sign_of_log),
+    _Step(sides.by_squaring, when=_is_long_in_logs),
+    _Step(sides.by_logarithms, when=_is_long_in_logs),
+    _Step(sides.by_sign_of_coefficient),
+    _Step(derivative.by_inner_points),
+    _Step(edges.by_rival_bounds),
+    _Step(by_tangents),
+    _Step(derivative.by_other_forms),
+    _Step(sides.by_exponentials),
+    _Step(partial(boxes.by_bisection, boxes=600), 0),
+    _Step(edges.by_any_edge),
+    _Step(edges.by_projection, 0),
 ]
 
 
-def _attempts(goal: Goal) -> Iterator[tuple[Attempt, bool]]:
-    methods = _METHODS if goal.term.free else [(sides.by_products_under_logs, False)]
+def _steps(goal: Goal) -> Iterator[_Step]:
+    """A term is put in standard form first, but for two methods that need it as it was written."""
+    yield _Step(mean_value.by_unit_step)
     if not is_irreducible(goal):
-        methods = [(by_tangents, False)] * (len(goal.term.free) > 2) + [(by_factors, True)]
-    for method, free in methods:
+        yield _Step(by_tangents, when=lambda goal: len(goal.term.free) > 2)
+        yield _Step(by_factors, 0)
+    elif goal.term.free:
+        toll = len(polynomial(goal.term)) // _SUMMANDS_PER_TOLL
+        yield from (step._replace(cost=step.cost + toll) for step in _METHODS)
+    else:
+        yield _Step(sides.by_products_under_logs)
+
+
+def _attempts(goal: Goal) -> Iterator[tuple[Attempt, int]]:
+    for method, cost, when in _steps(goal):
         try:
-            for attempt in method(goal):
-                yield attempt, free
+            yield from ((attempt, cost) for attempt in (method(goal) if when(goal) else ()))
         except (NoProof, TooLarge):
             tick()
 
@@ -184,8 +222,8 @@ class Signs:
             if self.nesting and self.side_goals > _SIDE_GOALS:
                 raise NoProof("a side condition takes too long")
             node.attempts, attempts = tee(node.attempts)
-            for choice, (attempt, free) in enumerate(attempts if allowance > 0 else ()):
-                self.allowance = allowance - (not free) - _LATER_CHOICE * choice
+            for choice, (attempt, cost) in enumerate(attempts if allowance > 0 else ()):
+                self.allowance = allowance - cost - _LATER_CHOICE * choice
                 with suppress(NoProof, TooLarge):
                     return attempt()
                 tick()

@@ -1,5 +1,6 @@
 """Changes of variable: to remove a root or a function, to bring infinity to 0, or to use a symmetry of scale."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
@@ -18,10 +19,11 @@ from verify.search.budget import NoProof
 from verify.search.derived import detach, replaced
 from verify.search.elementary.bounds import at, bounds, moved, moved_back
 from verify.search.elementary.derivative import forms, variables
+from verify.search.elementary.givens import stripped
 from verify.search.elementary.identities import equal, simplified, value_of
 from verify.search.elementary.region import Attempt, Goal, Region, is_strict, restated, signed, slack
 from verify.search.elementary.roots import roots
-from verify.search.elementary.shapes import coefficients, functions_in, linear_in, outer_atoms, root_of
+from verify.search.elementary.shapes import exp, functions_in, linear_in, log, parts_in, root_of
 
 
 class Change(NamedTuple):
@@ -37,10 +39,8 @@ def _changed(region: Region, change: Change) -> tuple[Theorem, Region]:
     """The assumption `old == value and what is known of new`, and the region in the new variable."""
     old, new, meaning, value = change
     samples = region.samples
-    ends = [x.end for x in bounds(old, region).both]
-    images = [
-        value_of(simplified(at(meaning, old, x), region)) for x in ends if samples.finite(substitute(meaning, {old: x}))
-    ]
+    ends = [x.end for x in bounds(old, region).both if samples.finite(substitute(meaning, {old: x.end}))]
+    images = [value_of(simplified(at(meaning, old, end), region)) for end in ends]
     known = {}
     for end in dict.fromkeys([ZERO, *images]):
         if side := samples.sign(meaning - end):
@@ -57,7 +57,8 @@ def _changed(region: Region, change: Change) -> tuple[Theorem, Region]:
         region.prover, facts, lambda: drawn.joined(drawn.redrawn(new, changed.conditions, region.prover.random)), region
     )
     changed.names |= {new}
-    return premise, changed
+    plain = [stripped(fact, changed) for fact in facts]
+    return premise, Region(region.prover, plain, lambda: changed.samples, changed)
 
 
 def _after(goal: Goal, change: Change) -> Theorem:
@@ -84,28 +85,32 @@ def _naming(meaning: Term, old: Term, region: Region) -> Change | None:
     return Change(old, new, meaning, found[0]) if found else None
 
 
-def by_naming(goal: Goal) -> Iterator[Attempt]:
-    """A function becomes the variable, if the variable occurs nowhere else or the function is a root of it."""
+def _named(goal: Goal, atom: Term, name: Term) -> Iterator[Attempt]:
+    if change := _naming(atom, name, goal.region):
+        yield partial(_after, goal, change)
+
+
+def by_naming_a_root(goal: Goal) -> Iterator[Attempt]:
+    """The root of a linear term becomes the variable."""
+    for name in variables(goal):
+        taken = {x: root for x in functions_in(goal.term) if name in x.free and (root := root_of(x))}
+        bases = {base for base, _ in taken.values()}
+        if len(bases) == 1 and linear_in(bases.pop(), name):
+            yield from _named(goal, max(taken, key=lambda atom: taken[atom][1]), name)
+
+
+def by_naming(goal: Goal, *, freeing: bool) -> Iterator[Attempt]:
+    """A function becomes the variable, if the variable occurs nowhere else and the term is not just linear in it.
+
+    It is `freeing` if there is no other variable, or no other function of this one.
+    """
     functions = functions_in(goal.term)
     for name in variables(goal):
-        inner = [x for x in functions if name in x.free and not any(name in y.free for y in functions_in(x.args[0]))]
-        roots_taken = [(x, root) for x in functions if (root := root_of(x)) and name in x.free]
-        if len({root[0] for _, root in roots_taken}) == 1 and linear_in(roots_taken[0][1][0], name):
-            atom = max(roots_taken, key=lambda pair: pair[1][1])[0]
-        elif (
-            len(inner) == 1
-            and name not in replaced(goal.term, inner[0], ZERO + 7).free
-            and (
-                len(functions) > 1
-                or inner[0] not in outer_atoms(polynomial(goal.term))
-                or len(coefficients(polynomial(goal.term), inner[0])) > 2
-            )
-        ):
-            atom = inner[0]
-        else:
-            continue
-        if change := _naming(atom, name, goal.region):
-            yield partial(_after, goal, change)
+        inner, *outer = [x for x in functions if name in x.free] or [name]
+        is_only_there = inner is not name and name not in replaced(goal.term, inner, goal.region.new_name(name)).free
+        is_worthwhile = len(functions) > 1 or len(parts_in(goal.term, inner)) != 2
+        if is_only_there and is_worthwhile and freeing == (len(goal.term.free) == 1 or not outer):
+            yield from _named(goal, inner, name)
 
 
 def _combinations(goal: Goal) -> Iterator[Term]:
@@ -131,15 +136,28 @@ def _depends_only_on(goal: Goal, meaning: Term, old: Term, other: Term) -> bool:
     return len(steady) > samples.size // 2 and all(abs(x - steady[0]) < 1e-15 for x in steady)
 
 
+def _absorbs(term: Term, product: Term, name: Term) -> bool:
+    """Whether the variable occurs only as a factor of the product, and does so under a function."""
+    [factors, *others] = map(Counter, polynomial(product))
+    inside = [m for each in functions_in(term) for m in polynomial(each.args[0]) if name in m]
+    monomials = [*inside, *polynomial(term)]
+    return bool(inside and not others) and all(
+        m.count(x) >= m.count(name) * count for m in monomials for x, count in factors.items()
+    )
+
+
 def by_scaling(goal: Goal) -> Iterator[Attempt]:
     """Two variables that matter only through one combination of them become one."""
     if len(goal.term.free) < 2:
         return
     region = goal.region
     for meaning in dict.fromkeys(map(normal, _combinations(goal))):
+        if any(each.free for each in functions_in(meaning)):
+            continue
         for old, other in permutations(free_variables(meaning), 2):
             line = linear_in(meaning, old)
-            if line and _depends_only_on(goal, meaning, old, other) and region.nonzero(as_term(line[0])):
+            is_of_use = line and (_absorbs(goal.term, meaning, old) or _depends_only_on(goal, meaning, old, other))
+            if line and is_of_use and region.nonzero(as_term(line[0])):
                 new = region.new_name(old)
                 yield partial(
                     _after, goal, Change(old, new, meaning, normal((new - as_term(line[1])) / as_term(line[0])))
@@ -148,7 +166,7 @@ def by_scaling(goal: Goal) -> Iterator[Attempt]:
 
 
 def by_inversion(goal: Goal) -> Iterator[Attempt]:
-    """x = 1/t, for a term that falls all the way to infinity."""
+    """x = 1/t or x = -log(t), for a term that falls all the way to infinity."""
     region = goal.region
     for name in variables(goal):
         found = bounds(name, region)
@@ -157,8 +175,10 @@ def by_inversion(goal: Goal) -> Iterator[Attempt]:
                 continue
             samples = region.samples.meeting([(side * name - 10, True)])
             if any(samples.sign(side * form.slope) == -1 for form in forms(goal, name)):
-                if region.plausible(side * name, True):
-                    new = region.new_name(name)
+                new = region.new_name(name)
+                if any(x.op == "log" and exp(name) in functions_in(x) for x in functions_in(goal.term)):
+                    yield partial(_after, goal, Change(name, new, exp(-side * name), -side * log(new)))
+                elif region.plausible(side * name, True):
                     yield partial(_after, goal, Change(name, new, side / name, side / new))
                 else:
                     yield partial(goal.by_cases, side * name - fmpq(1))

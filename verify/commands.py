@@ -25,7 +25,8 @@ from verify.running.pool import isolated
 from verify.running.run import run
 from verify.running.worker import Failure
 from verify.search.budget import NoProof, time_limit
-from verify.storage.folder import check_folder, write_report
+from verify.storage.folder import check_folder
+from verify.storage.writing import write_report
 
 
 @cache
@@ -36,10 +37,11 @@ def proofs(*, with_checks: bool = False) -> Suite:
 def _run(suite: Suite, command: str, options: Options, *, search: bool = True, tuned: Tuned | None = None) -> Report:
     if options.out is not None:
         check_folder(Path(options.out))  # before the work, so that none is lost
-    report = run(suite, options, Progress(rows=options.rows), command=command, search=search)
+    progress = Progress(rows=options.rows)
+    report = run(suite, options, progress, command=command, search=search)
     report.tuned = tuned
     if options.out is not None:
-        write_report(report, Path(options.out))
+        write_report(report, Path(options.out), progress.warn)
     return report
 
 

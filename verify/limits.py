@@ -20,5 +20,9 @@ def search_seconds(timeout: float) -> float:
     return 1.1 * timeout + 1.5
 
 
+def typesetting_seconds(claims: int) -> float:
+    return 20 + 0.05 * claims
+
+
 def kernel_seconds(timeout: float) -> float:
     return max(timeout, DEFAULT_TIMEOUT)

@@ -1,5 +1,6 @@
 """Reading a file that may be missing or too long."""
 
+import io
 from pathlib import Path
 
 from verify.errors import BadInput
@@ -11,7 +12,7 @@ def read_text(path: Path, max_bytes: int) -> str:
             content = file.read(max_bytes + 1)
         if len(content) > max_bytes:
             raise BadInput(f"{path}: the file is larger than the limit of {max_bytes / 1e6:g} MB")
-        return content.decode("utf-8-sig")
+        return io.StringIO(content.decode("utf-8-sig"), newline=None).read()
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -17,6 +17,8 @@ KEYS = ("id", "vars", "given", "show", "expect", "note", "using", "steps")
 # What to say about a line that is not TOML: the first pattern that occurs in it decides.
 _ADVICE = {
     r"\\": "this looks like LaTeX; write plain text, such as sqrt(x), a/b, x^(n + 1) and <=",
+    r"^\s*```": "remove this line of Markdown",
+    r"[^\S \t]": "replace the no-break space with an ordinary one",
     r"[“”‘’]": 'write straight quotes: "',
     r"^\s*\[claim\]": "start each claim with [[claim]]",
     r"[^\x00-\x7f]\w*\s*=\s*\"": 'a name that is not ASCII needs quotes here, as in vars = { "η" = "positive" }',

@@ -6,14 +6,14 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 
 from verify import limits
 from verify.errors import BadInput
 from verify.loading.files import read_text
-from verify.results import Report
 from verify.running.signals import uninterrupted
-from verify.storage.record import INDEX, digest, recorded
+from verify.storage.record import EVIDENCE, INDEX, digest
 
 
 def inside(folder: Path, name: str) -> bool:
@@ -30,7 +30,9 @@ def _earlier_files(folder: Path) -> dict[str, str]:
         return {}
 
 
-def check_folder(folder: Path, names: Iterable[str] = (INDEX, "index.html", "report.md")) -> dict[str, str]:
+def check_folder(
+    folder: Path, names: Iterable[str] = (INDEX, "index.html", "report.md", "report.tex")
+) -> dict[str, str]:
     """Refuse a folder where the report would replace a user's file. Returns the earlier report's files."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
@@ -44,16 +46,21 @@ def check_folder(folder: Path, names: Iterable[str] = (INDEX, "index.html", "rep
 
 def _unchanged(path: Path, recorded_digest: str) -> bool:
     try:
-        return path.is_file() and digest(read_text(path, limits.MAX_REPORT_FILE_BYTES)) == recorded_digest
-    except BadInput:
+        return path.is_file() and digest(path.read_bytes().decode()) == recorded_digest
+    except (OSError, UnicodeDecodeError):
         return False
 
 
-def _swap(folder: Path, stage: Path, old: list[str], new: Iterable[str]) -> None:
+def _free_name(path: Path) -> Path:
+    names = (path.with_suffix(f".edited-{number}{path.suffix}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _swap(folder: Path, stage: Path, old: list[str], new: Iterable[str], kept: Mapping[str, Path]) -> None:
     """Move the old files out and the new ones in. A failure moves everything back."""
     with ExitStack() as undo:
         for number, name in enumerate(old):
-            (folder / name).rename(aside := stage / f"old-{number}")
+            (folder / name).rename(aside := kept.get(name, stage / f"old-{number}"))
             undo.callback(aside.rename, folder / name)
         for name in new:
             for parent in reversed((folder / name).parents):
@@ -68,7 +75,8 @@ def _swap(folder: Path, stage: Path, old: list[str], new: Iterable[str]) -> None
             parent.rmdir()
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
+def write_files(folder: Path, files: Mapping[str, str]) -> dict[str, Path]:
+    """Returns where each page of the earlier report that a user had edited is now."""
     earlier = check_folder(folder, files)
     # `report.json` leaves first and arrives last, so not even a power cut leaves it beside another run's evidence.
     old = [
@@ -76,6 +84,8 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
         for name in reversed(earlier)
         if (os.path.lexists(folder / name) if name in files else _unchanged(folder / name, earlier[name]))
     ]
+    pages = [name for name in old if name != INDEX and not name.startswith(f"{EVIDENCE}/")]
+    kept = {name: _free_name(folder / name) for name in pages if not _unchanged(folder / name, earlier[name])}
     try:
         with uninterrupted():
             exists = folder.is_dir()
@@ -86,18 +96,11 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
                     (path := stage / "new" / name).parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content.encode(errors="backslashreplace"))
                 if exists:
-                    _swap(folder, stage, old, files)
+                    _swap(folder, stage, old, files, kept)
                 else:
                     (stage / "new").rename(folder)
             finally:
                 shutil.rmtree(stage)
     except OSError as error:
         raise BadInput(f"cannot write the report to {folder}: {error.strerror}") from None
-
-
-def write_report(report: Report, folder: Path) -> None:
-    from verify.report.files import rendered
-    from verify.storage import provenance
-
-    report.versions, report.commit = provenance.versions(), provenance.commit()
-    write_files(folder, recorded(report, rendered(report)))
+    return kept

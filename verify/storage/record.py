@@ -14,6 +14,7 @@ from verify.steps import as_steps
 
 FORMAT = 1
 INDEX = "report.json"
+EVIDENCE = "evidence"
 Record = dict[str, Any]
 # What a claim's digest covers, besides its evidence. Stored reports depend on this list, and on its order.
 _SEALED = (
@@ -115,8 +116,8 @@ def recorded(report: Report, rendered: Mapping[str, str]) -> dict[str, str]:
         "counts": report.counts,
         **({"tuned": asdict(report.tuned)} if report.tuned else {}),
         "texts": list(map(_text, report.texts)),
-        "claims": _claims(report.results, "evidence", files),
-        "library": _claims(report.library, "evidence/library", files),
+        "claims": _claims(report.results, EVIDENCE, files),
+        "library": _claims(report.library, f"{EVIDENCE}/library", files),
     }
     index |= {"digest": report_digest(index), "files": {path: digest(content) for path, content in files.items()}}
     return {**files, INDEX: json.dumps(index, indent=1, ensure_ascii=False) + "\n"}

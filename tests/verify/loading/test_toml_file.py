@@ -39,6 +39,8 @@ START = '[[claim]]\nid = "a"\n'
         (START, "claim 'a': show is missing"),
         ('[[claim]]\nshow = "1 > 0"', "claim 1: id is missing"),
         (GOOD.replace('"a"', "7"), "claim 1: id is a text"),
+        ("```toml\n" + GOOD + "```", "line of Markdown"),
+        (START + 'show =\u00a0"x > 0"', "no-break space"),
         (START + "show = true", "show is one text"),
         (START + "show = x > 0", "put the text in quotes"),
         (START + "show = “x > 0”", "straight quotes"),

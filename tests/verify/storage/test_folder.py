@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from verify import limits
 from verify.errors import BadInput
+from verify.storage import writing
 from verify.storage.folder import write_files
 from verify.storage.record import digest
 
@@ -26,6 +28,25 @@ def test_a_new_report_replaces_the_old_and_keeps_what_the_user_wrote(tmp_path):
         (tmp_path / name).write_text(content)
     write_files(tmp_path, new := report(page="new", evidence_fresh="new"))
     assert contents(tmp_path) == {**new, **mine, "evidence": False}
+
+
+def test_a_page_that_the_user_edited_is_kept_under_another_name(tmp_path):
+    write_files(tmp_path, report(page="old"))
+    for number in (1, 2):
+        (tmp_path / "page").write_text(f"mine {number}")
+        kept = write_files(tmp_path, new := report(page="new"))
+        assert kept == {"page": tmp_path / f"page.edited-{number}"}
+    assert contents(tmp_path) == {**new, "page.edited-1": "mine 1", "page.edited-2": "mine 2"}
+
+
+def test_a_page_that_cannot_be_typeset_does_not_cost_the_evidence(command, monkeypatch):
+    monkeypatch.setattr(limits, "typesetting_seconds", lambda _: 0.1)
+    monkeypatch.setattr(writing, "_typeset", lambda _: 9**9**9)
+    finished = command("claim", "x < x + 1", "--out", "out")
+    assert finished.status == 0
+    assert "plain text" in finished.err
+    assert "x &lt; x + 1" in Path("out/index.html").read_text()
+    assert command("replay", "out").status == 0
 
 
 @pytest.mark.parametrize("name", ["page", "report.json", "evidence"])

@@ -89,4 +89,6 @@ class Problem:
             needs[substitute(limit, {self.over: at})] = f"it can break {limit!r}{advice}"
         needs[defined(self.function)] = "the formula can be undefined"
         needs[self.function >= minimum] = "the formula can be smaller elsewhere"
-        return next((why for n in _DOUBT_ROUNDS for need, why in needs.items() if self.can_fail(need, n)), None)
+        failing = (need for rounds in _DOUBT_ROUNDS for need in needs if self.can_fail(need, rounds))
+        # Rounding can make a difference of roots look like 0.
+        return next((needs[x] for x in failing if x is not (at > ZERO) or "positive" not in self.sign_of(at)), None)

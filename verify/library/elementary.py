@@ -2,7 +2,7 @@
 
 from verify.claims import Section, Setting, use
 
-section = Section("exp, log and powers", Setting(vars={"x": "real", "y": "real", "r": "real", "n": "integer"}))
+section = Section("exp, log and powers", Setting(vars=dict.fromkeys(("x", "y", "r", "p", "q"), "real")))
 lemma = section.claim
 
 lemma("exp-positive", "exp(x) > 0", use("exp-sum", x="x", y="-x"))
@@ -79,3 +79,33 @@ lemma("log-pade", "log(1 + x) >= 2*x/(2 + x)", given=["x >= 0"], title="A Padé 
 lemma("exp-quadratic-negative", "exp(x) <= 1 + x + x^2/2", given=["x <= 0"], title="exp to second order, left of 0")
 lemma("exp-quadratic", "exp(x) <= 1 + x + x^2", given=["x <= 1"], title="A quadratic above exp, up to 1")
 lemma("exp-reciprocal", "exp(x) <= 1/(1 - x)", given=["x < 1"], title="exp(x) is at most 1/(1 - x)")
+
+# Search finds the proofs from here on. No method depends on these lemmas: they are for `using`.
+UNIT = "0 <= p <= 1"
+COINS = ["0 < p < 1", "0 < q < 1"]
+KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
+lemma("exp-chord", "exp(p*x) <= 1 - p + p*exp(x)", given=[UNIT], title="exp lies below its chord")
+lemma("exp-convex", "exp(p*x + (1 - p)*y) <= p*exp(x) + (1 - p)*exp(y)", given=[UNIT], title="exp is convex")
+lemma("exp-second-order", "exp(x) >= 1 + x + x^2/2", given=["x >= 0"], title="exp to second order, right of 0")
+lemma("exp-quadratic-sharp", "exp(x) <= 1 + x + (e - 2)*x^2", given=["x <= 1"], title="The least quadratic up to 1")
+lemma("exp-bernstein", "exp(x) <= 1 + x + x^2/(2*(1 - x/3))", given=["0 <= x < 3"], title="Bernstein's bound on exp")
+lemma("cosh-below-gaussian", "(exp(x) + exp(-x))/2 <= exp(x^2/2)", title="A random sign is sub-Gaussian")
+lemma("hoeffding", "log(1 - p + p*exp(x)) <= p*x + x^2/8", given=[UNIT], title="Hoeffding's lemma for a coin")
+lemma("log-second-order", "log(1 + x) >= x - x^2/2", given=["x >= 0"], title="log to second order")
+lemma("log-half-line", "x <= 2*log(1 + x)", given=["0 <= x <= 1"], title="The step of the elliptical potential lemma")
+lemma("log-bennett", "(1 + x)*log(1 + x) - x >= x^2/(2 + 2*x/3)", given=["x >= 0"], title="From Bennett to Bernstein")
+lemma("log-inversion", "y*log(x) <= x", given=[*POSITIVE, "x >= 2*y*log(y)"], title="Where x passes y*log(x)")
+lemma("entropy-conjugate", "x*y <= x*log(x) - x + exp(y)", given=["x > 0"], title="Fenchel's inequality for entropy")
+lemma("pinsker", f"{KL} >= 2*(p - q)^2", given=COINS, title="Pinsker's inequality for two coins")
+lemma("kl-chi-square", f"{KL} <= (p - q)^2/(q*(1 - q))", given=COINS, title="Relative entropy is at most chi-square")
+lemma("bernoulli", "(1 + x)^r >= 1 + r*x", given=["x > -1", "r >= 1"], title="Bernoulli's inequality")
+lemma(
+    "bernoulli-concave", "(1 + x)^r <= 1 + r*x", given=["x > -1", "0 <= r <= 1"], title="Bernoulli's inequality below 1"
+)
+lemma("weighted-means", "x^p*y^(1 - p) <= p*x + (1 - p)*y", given=[*POSITIVE, UNIT], title="Weighted means")
+lemma(
+    "young-powers",
+    "x*y <= x^p/p + y^q/q",
+    given=[*POSITIVE, "p > 1", "q > 1", "1/p + 1/q == 1"],
+    title="Young's inequality",
+)

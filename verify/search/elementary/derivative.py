@@ -11,7 +11,7 @@ from flint import fmpq
 
 from verify.kernel import rules
 from verify.kernel.calculus import derivative
-from verify.kernel.normal import normal
+from verify.kernel.normal import normal, polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import substitute
 from verify.language.terms import ONE, ZERO, Term, free_variables, make, number
@@ -23,7 +23,7 @@ from verify.search.elementary.identities import equal, factored, simplified, val
 from verify.search.elementary.mean_value import Slope, Stretch, from_bound, renamed, rise, stretch
 from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, slack
 from verify.search.elementary.roots import roots
-from verify.search.elementary.shapes import functions_in
+from verify.search.elementary.shapes import functions_in, outer_atoms
 from verify.search.elementary.sides import undivided
 
 _USUAL_POINTS = (ZERO, ONE, number(-1), number(fmpq(1, 2)), number(2))
@@ -82,11 +82,16 @@ def at_written(term: Term, name: Term, value: Term) -> Term:
 
 
 def variables(goal: Goal) -> list[Term]:
-    """Those under the fewest functions first."""
+    """First those whose derivative leaves the fewest logarithms, and among them those under the fewest functions."""
     functions = functions_in(goal.term)
-    return sorted(
-        free_variables(goal.term), key=lambda name: sum(name in each.free for each in functions) or len(functions) + 1
-    )
+
+    def rank(name: Term) -> tuple[bool, int, int]:
+        under = sum(name in each.free for each in functions)
+        atoms = outer_atoms(polynomial(derivative(goal.term, name)))
+        return not under, sum(atom.op == "log" and bool(atom.free) for atom in atoms), under
+
+    names = free_variables(goal.term)
+    return sorted(names, key=rank) if len(names) > 1 else names
 
 
 def forms(goal: Goal, name: Term) -> Iterator[Form]:

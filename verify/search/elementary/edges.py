@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from verify.kernel import rules
+from verify.kernel.calculus import derivative
 from verify.kernel.normal import polynomial
 from verify.kernel.theorem import Theorem
 from verify.language.terms import Term, eq, free_variables, subterms
 from verify.search.elementary.bounds import Bound, at, bounds, moved, moved_back, without
 from verify.search.elementary.region import Attempt, Goal, Region, is_strict, slack
-from verify.search.elementary.shapes import outer_atoms
+from verify.search.elementary.shapes import functions_in, outer_atoms
 
 
 def by_widening(goal: Goal) -> Iterator[Attempt]:
@@ -60,9 +61,14 @@ def by_any_edge(goal: Goal) -> Iterator[Attempt]:
     return off_edges(goal, [goal.term, *outer_atoms(polynomial(goal.term))])
 
 
-def by_rival_bounds(goal: Goal) -> Iterator[Attempt]:
-    """Split on which of two bounds on the same side is the tighter."""
+def by_rival_bounds(goal: Goal, *, outside: bool) -> Iterator[Attempt]:
+    """Split on which of two bounds on the same side is the tighter.
+
+    A variable is `outside` if it is under no function, and the term grows away from those bounds.
+    """
     for name in free_variables(goal.term):
-        for side in bounds(name, goal.region)[:2]:
-            if isinstance(side, list) and len(side) > 1:
-                yield partial(goal.by_cases, side[0].end - side[1].end)
+        is_under = any(name in each.free for each in functions_in(goal.term))
+        found = bounds(name, goal.region, solving=not outside)
+        for first, second, *_ in (side for side in (found.lower, found.upper) if len(side) > 1):
+            if outside == (not is_under and goal.region.samples.sign(derivative(goal.term, name)) == first.side):
+                yield partial(goal.by_cases, first.end - second.end)

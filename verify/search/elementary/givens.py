@@ -92,18 +92,26 @@ def by_elimination(goal: Goal) -> Iterator[Attempt]:
                     return
 
 
+def _freed_from(fact: Theorem, goal: Goal) -> Region:
+    """Without one fact, but still with the signs that the goal's logarithms need."""
+    region = goal.region
+    guards = [region.aside(each.args[0], True) for each in functions_in(goal.term) if each.op == "log" and each.free]
+    return Region.of(
+        region.prover, region.names, [each for each in (*region.facts, *guards) if each and each is not fact]
+    )
+
+
 def by_multiplier(goal: Goal) -> Iterator[Attempt]:
     """Lagrange's method: less a multiple of a curved given, the goal holds without that given."""
-    region, p = goal.region, polynomial(goal.term)
-    for fact in region.facts:
+    p = polynomial(goal.term)
+    for fact in (each for each in goal.region.facts if complexity(each)[0] and len(slack(each).free) > 1):
         known = polynomial(slack(fact))
-        if complexity(fact)[0] and len(slack(fact).free) > 1:
-            ratios = [p[each] / known[each] for each in known if each in p and p[each] * known[each] > 0]
-            for weight in dict.fromkeys(number(ratio * share) for ratio in ratios[:2] for share in _SHARES):
-                wider = Region.of(region.prover, region.names, [each for each in region.facts if each is not fact])
-                if wider.plausible(rest := goal.term - weight * slack(fact), goal.strict):
-                    yield partial(_with_multiple, Goal(rest, wider, goal.strict), weight, fact)
-                    return
+        ratios = [p[each] / known[each] for each in known if each in p and p[each] * known[each] > 0]
+        for weight in dict.fromkeys(number(ratio * share) for ratio in ratios[:2] for share in _SHARES):
+            rest = goal.term - weight * slack(fact)
+            if goal.region.plausible(rest) and (wider := _freed_from(fact, goal)).plausible(rest, goal.strict):
+                yield partial(_with_multiple, Goal(rest, wider, goal.strict), weight, fact)
+                return
 
 
 def _with_multiple(rest: Goal, weight: Term, fact: Theorem) -> Theorem:

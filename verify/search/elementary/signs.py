@@ -26,7 +26,7 @@ from verify.search.elementary.shapes import FEW_SUMMANDS, functions_in, outer_at
 from verify.search.elementary.tangents import by_log_ratios, by_tangents
 from verify.search.ground import ground
 
-ALLOWANCES = (8, 12, 16, 20, 26, 34)
+ALLOWANCES = (9, 13, 17, 21, 27, 35)
 _SIDE_ALLOWANCES = (7, 4, 2, 1, 1, 0, 0, 0)  # for a side condition, for one of that, and so on
 _SIDE_GOALS = 30  # how many goals one side condition may search, with all that it leads to
 _LATER_CHOICE = 3
@@ -83,7 +83,8 @@ _METHODS = [
     _Step(givens.by_elimination),
     _Step(givens.by_multiplier),
     _Step(partial(boxes.by_bisection, boxes=15), 0),
-    _Step(substitution.by_scaling, 0),
+    _Step(substitution.by_scaling),
+    _Step(partial(edges.by_rival_bounds, outside=True)),
     _Step(substitution.by_naming_a_root),
     _Step(partial(substitution.by_naming, freeing=True)),
     _Step(coefficients.by_discriminant),
@@ -104,7 +105,7 @@ _METHODS = [
     _Step(sides.by_logarithms, when=_is_long_in_logs),
     _Step(sides.by_sign_of_coefficient),
     _Step(derivative.by_inner_points),
-    _Step(edges.by_rival_bounds),
+    _Step(partial(edges.by_rival_bounds, outside=False)),
     _Step(by_tangents),
     _Step(derivative.by_other_forms),
     _Step(sides.by_exponentials),

@@ -85,7 +85,7 @@ def _starts_a_factor(row: Row, place: int) -> bool:
     """Whether a big operator or bracket stands here, after enough to fill a line and not after its function."""
     box = row[place]
     is_big = box.kind == "limits" or (box.kind == "open" and box.size > 0)
-    return is_big and width(row[:place]) > 6 and row[place - 1].kind not in ("open", "upright")
+    return is_big and width(row[max(0, place - 8) : place]) > 6 and row[place - 1].kind not in ("open", "upright")
 
 
 def pieces(row: Row) -> list[Row]:

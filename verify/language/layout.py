@@ -180,8 +180,8 @@ class _Setter:
         return _Set((*left.row, Box("sign", "/"), *self.within(bottom, POWER).row), min(left.level, PRODUCT), True)
 
     def exponential(self, term: Term) -> _Set:
-        exponent = self.script(term.args[0])
-        if "e" in self.notation.literal or width(exponent) > MAX_RAISED_WIDTH or height(exponent) or self.small:
+        exponent = () if self.small or "e" in self.notation.literal else self.script(term.args[0])
+        if not exponent or width(exponent) > MAX_RAISED_WIDTH or height(exponent):
             return self.call(_upright("exp"), term.args[0])._replace(level=POWER)
         return _Set(_upright("e")) if term is EULER else _Set(scripted(_upright("e"), upper=exponent), POWER)
 

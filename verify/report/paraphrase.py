@@ -8,7 +8,7 @@ from verify.language.terms import INTEGER, Term, free_variables, subterms, varia
 from verify.report.reading import Reader
 from verify.report.tidy import Tidier, spellings
 
-MAX_SUBTERMS = 200
+MAX_SYMBOLS = 600
 MAX_WIDTH = 200
 
 Values = Mapping[Term, Term]  # what later steps of a proof put for the variables of an earlier one
@@ -16,6 +16,16 @@ Values = Mapping[Term, Term]  # what later steps of a proof put for the variable
 
 class TooLong(Exception):
     """A term that is too long to be of use to a reader."""
+
+
+def _is_short(term: Term) -> bool:
+    """As it would be written out, where a shared part counts each time."""
+    waiting = [term]
+    for _ in range(MAX_SYMBOLS):
+        waiting += waiting.pop().args
+        if not waiting:
+            return True
+    return False
 
 
 class Paraphraser:
@@ -40,7 +50,7 @@ class Paraphraser:
 
     def term(self, term: Term, values: Values) -> Term:
         term = substitute(term, values)
-        if sum(1 for _ in subterms(term)) > MAX_SUBTERMS:
+        if not _is_short(term):
             raise TooLong
         return self.tidy(substitute(term, {x: self.letter(x) for x in free_variables(term) if x not in self.own}))
 

@@ -159,3 +159,12 @@ def test_the_latex_compiles(pdflatex, pages, papers, marked_up):
         log = pdflatex(source)
         assert "Output written on report.pdf" in log
         assert "does not exist" not in log
+
+
+@pytest.mark.parametrize("shape", ["exp({})", "1/(1 + {})", "sqrt({})", "abs({})", "max({}, 1)", "2^({})", "log({})"])
+def test_deep_nesting_is_rendered(report_of, shape):
+    """It would never end if a part were typeset twice at each level."""
+    show = "x"
+    for _ in range(40):
+        show = shape.format(show)
+    assert len(rendered(report_of([Result(claim=Claim(id="deep", show=f"{show} > 0"))]))["index.html"]) < 500_000

@@ -73,6 +73,10 @@ def _conclude(report: Report, out: str | None) -> int:
     from verify.display.terminal import Table
 
     click.echo(Table(report).footer())
+    return _leave(report, out)
+
+
+def _leave(report: Report, out: str | None) -> int:
     if out is not None:
         _echo(f"The report is {Path(out, 'index.html')}.")
     return report.exit_status
@@ -169,7 +173,7 @@ def claim(
     written = Claim(id="claim", show=formula, given=given, vars=_sorts(var), using=using, steps=step, expect=expect)
     report = commands.claim(written, Options(**options))
     click.echo(account(report[written.id]))
-    return report.exit_status
+    return _leave(report, options["out"])
 
 
 @verify.command(context_settings=_TAKES_FORMULA)

@@ -26,7 +26,6 @@ from verify.running.run import run
 from verify.running.worker import Failure
 from verify.search.budget import NoProof, time_limit
 from verify.storage.folder import check_folder
-from verify.storage.writing import write_report
 
 
 @cache
@@ -41,6 +40,8 @@ def _run(suite: Suite, command: str, options: Options, *, search: bool = True, t
     report = run(suite, options, progress, command=command, search=search)
     report.tuned = tuned
     if options.out is not None:
+        from verify.storage.writing import write_report
+
         write_report(report, Path(options.out), progress.warn)
     return report
 

@@ -86,6 +86,10 @@ def test_a_surprise_outranks_an_undecided_claim(command, claim_file, monkeypatch
     assert command("check", claim_file(FALSE, {**TRUE, "id": "hard"})).status == 1
 
 
+def test_h_alone_asks_for_help(command):
+    assert "--given" in command("claim", "-h").out
+
+
 def test_a_crash_exits_70(command, monkeypatch):
     monkeypatch.setattr(commands, "claim", lambda *_: 1 / 0)
     finished = command("claim", "x > 0")
@@ -189,7 +193,9 @@ def test_show(command, outcomes, claim_file):
     afresh = command("show", "t/lemma-1")
     assert afresh.status == 0
     assert all(part in afresh.out for part in ("x + 2 > x", "proved", "kernel steps", "cases run: 7"))
-    assert "abs(x) >= x" in command("show", "abs-bounds").out
+    lemma = command("show", "abs-bounds").out
+    assert "abs(x) >= x" in lemma
+    assert "none was found" not in lemma
     assert "axiom" in command("show", "reciprocal").out
     assert "did you mean 't/theorem'" in command("show", "t/theorm").err
 

@@ -40,7 +40,8 @@ def values(witness: Witness) -> list[str]:
             (short if len(value) <= 40 else long).append(f"{name} = {value}")
         else:
             entries = [f"{name}({index}) = {entry}" for index, entry in value.items()]
-            long.append(", ".join([*entries, "0 elsewhere"]) if entries else f"{name} = 0 everywhere")
+            is_zero = set(value.values()) <= {"0"}
+            long.append(f"{name} = 0 everywhere" if is_zero else ", ".join([*entries, "0 elsewhere"]))
     return [", ".join(short)] * bool(short) + long
 
 
@@ -114,7 +115,8 @@ def account(result: Result) -> Iterator[Line]:
     yield from statement(claim)
     yield "verdict", f"{verdict(result)}: {MEANINGS[result.verdict]}"
     yield from (line for line in findings(result) if line[0] != "because")
-    if result.verdict == "proved":
+    # A lemma of the library is replayed, and nobody has looked for its example.
+    if result.verdict == "proved" and (result.example is not None or result.tried):
         missing = ["none was found that meets the givens"]
         yield from labelled("example", missing if result.example is None else values(result.example))
     if result.certificate is not None:

@@ -65,13 +65,15 @@ class Suite:
 
     def _add(self, source: Source) -> list[Claim]:
         claims = [claim for text in source.texts for claim in text.claims]
+        start = f"{source.name}: " if source.name else ""
         if not claims:
             how = "start each with [[claim]]" if source.ordered else "give each Claim, Section or Text a name"
-            raise BadInput(f"{source.name}: there is no claim: {how}")
+            raise BadInput(f"{start}there is no claim: {how}")
         for number, claim in enumerate(claims, 1):
             check_fields(claim, source.name, number)
             if claim.id in self.claims:
-                raise BadInput(f"{source.name}: the id {claim.id!r} is repeated: give each claim its own")
+                other = f" from {self.origins[claim.id]}" * (self.origins[claim.id] not in (source.name, ""))
+                raise BadInput(f"{start}the id {claim.id!r} is repeated{other}: give each claim its own")
             self.claims[claim.id], self.origins[claim.id] = claim, source.name
         return claims
 

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 
 from verify import library, limits
 from verify.claims import Outcome, Plot
@@ -165,7 +166,9 @@ def run(suite: Suite, options: Options, progress: Progress, *, command: str, sea
         timeout=options.timeout,
     )
     if search:
-        library.lemmas()  # once, for this process and all its workers
+        # Loaded once, for every worker of this run and of later ones.
+        library.lemmas()
+        import_module("verify.search.decide")
     with Pool(tasks.Job(suite, options.timeout, options.seed), options.jobs) as pool:
         state = _Run(suite, report, pool, progress)
         state.parse()

@@ -134,7 +134,7 @@ def replay_folder(folder: Path, options: Options, *, only: str | None = None) ->
 
     def rechecked(key: str, found: Accepted | str | Failure | None) -> None:
         if isinstance(found, str | Failure):
-            rejected[key] = found if isinstance(found, str) else f"its replay {found.reason}"
+            rejected[key] = found if isinstance(found, str) else f"its replay {found.reason} (see --timeout)"
         ledger.settle(key, found if isinstance(found, Accepted) else None)
 
     with Pool(entries, options.jobs) as pool:

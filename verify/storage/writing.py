@@ -1,22 +1,18 @@
 """From a run's results to its folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from textwrap import indent
 
 from verify import limits
+from verify.report.files import rendered
 from verify.results import Report
 from verify.running.pool import isolated
 from verify.running.worker import Failure
+from verify.storage import provenance
 from verify.storage.folder import write_files
 from verify.storage.record import recorded
-
-
-def _typeset(report: Report) -> Mapping[str, str]:
-    from verify.report.files import rendered
-
-    return rendered(report)
 
 
 def _plain_pages(report: Report) -> dict[str, str]:
@@ -26,11 +22,9 @@ def _plain_pages(report: Report) -> dict[str, str]:
 
 
 def write_report(report: Report, folder: Path, warn: Callable[[str], None]) -> None:
-    from verify.storage import provenance
-
     report.versions, report.commit = provenance.versions(), provenance.commit()
     # A formula that is hard to typeset must not cost the evidence.
-    pages = isolated(lambda: _typeset(report), seconds=limits.typesetting_seconds(len(report)))
+    pages = isolated(lambda: rendered(report), seconds=limits.typesetting_seconds(len(report)))
     if isinstance(pages, Failure):
         warn(f"the report's pages are plain text, because typesetting them {pages.reason}")
         pages = _plain_pages(report)

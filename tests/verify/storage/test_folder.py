@@ -41,7 +41,7 @@ def test_a_page_that_the_user_edited_is_kept_under_another_name(tmp_path):
 
 def test_a_page_that_cannot_be_typeset_does_not_cost_the_evidence(command, monkeypatch):
     monkeypatch.setattr(limits, "typesetting_seconds", lambda _: 0.1)
-    monkeypatch.setattr(writing, "_typeset", lambda _: 9**9**9)
+    monkeypatch.setattr(writing, "rendered", lambda _: 9**9**9)
     finished = command("claim", "x < x + 1", "--out", "out")
     assert finished.status == 0
     assert "plain text" in finished.err

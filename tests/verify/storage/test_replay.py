@@ -60,6 +60,21 @@ def stored(original, tmp_path):
     return Stored(original, tmp_path / "copy")
 
 
+@pytest.mark.parametrize("name", ["report", "tuned"])
+def test_a_report_of_the_first_release_still_replays(name):
+    """Never write these folders again: users hold reports like them. Their pages are left out, for size."""
+    claims = json.loads((FORMAT_1 / name / "report.json").read_text(encoding="utf-8"))["claims"]
+    replay = verify.replay(FORMAT_1 / name)
+    assert replay.rejected == {}
+    assert replay.accepted == {claim["id"]: claim["verdict"] for claim in claims if claim["verdict"] != "unknown"}
+
+
+def test_a_claim_of_the_first_release_is_still_shown(command):
+    shown = command("show", "too-good", "--out", FORMAT_1 / "report")
+    assert shown.status == 0
+    assert all(part in shown.out for part in ("refuted", "3*x*y = ", "Replayed from"))
+
+
 @pytest.mark.parametrize("forging", [False, True])
 def test_an_unedited_report_is_accepted_however_its_json_is_laid_out(stored, forging):
     assert stored.rejected(forging=forging) == {}

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from verify import commands, library
 from verify.display.catalogue import axiom_claim, entry
-from verify.display.terminal import account, printable, replayed
+from verify.display.terminal import account, lines, printable, replayed
 from verify.errors import BadInput, suggestion
 from verify.kernel.axioms import AXIOMS
 from verify.options import Options
 from verify.results import Result
-from verify.running.run import lemma_result
 from verify.storage.reading import read_index, stored_result
 from verify.storage.record import INDEX
 from verify.storage.replay import replay_folder
@@ -33,6 +32,15 @@ def _is_current(stored: Result) -> bool:
     )
 
 
+def _lemma(id: str) -> tuple[str, int]:
+    statement, accepted = entry(library.lemmas()[id]), library.established(id)
+    if accepted is None:
+        return f"{statement}\nThe kernel rejects the stored proof of this lemma.", 1
+    beneath = {"uses": accepted.uses, "axioms": sorted(accepted.axioms)}
+    rests_on = lines((label, ", ".join(names)) for label, names in beneath.items() if names)
+    return "\n".join([statement, *rests_on, "This lemma is proved: its stored proof was replayed."]), 0
+
+
 def show(id: str, options: Options, default_folder: Path) -> tuple[str, int]:
     """The text to print, and the exit status."""
     folder = default_folder if options.out is None else Path(options.out)
@@ -44,12 +52,10 @@ def show(id: str, options: Options, default_folder: Path) -> tuple[str, int]:
     if id in commands.proofs().claims:
         # One claim's report never replaces a fuller one.
         result = commands.one(id, replace(options, out=None) if stored else options)
-    elif id in library.lemmas():
-        accepted = library.established(id)
-        result = Result(claim=library.lemmas()[id]) if accepted is None else lemma_result(id, accepted)
-    elif id in AXIOMS:
+        return account(result), result.exit_status
+    if id in library.lemmas():
+        return _lemma(id)
+    if id in AXIOMS:
         return f"{entry(axiom_claim(id))}\nThis is an axiom: it is assumed, not proved.", 0
-    else:
-        close = suggestion(id, [*stored, *commands.proofs().claims, *library.lemmas(), *AXIOMS])
-        raise BadInput(f"no claim, lemma or axiom has the id {id!r}{close}")
-    return account(result), result.exit_status
+    close = suggestion(id, [*stored, *commands.proofs().claims, *library.lemmas(), *AXIOMS])
+    raise BadInput(f"no claim, lemma or axiom has the id {id!r}{close}")

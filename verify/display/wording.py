@@ -115,8 +115,7 @@ def account(result: Result) -> Iterator[Line]:
     yield from statement(claim)
     yield "verdict", f"{verdict(result)}: {MEANINGS[result.verdict]}"
     yield from (line for line in findings(result) if line[0] != "because")
-    # A lemma of the library is replayed, and nobody has looked for its example.
-    if result.verdict == "proved" and (result.example is not None or result.tried):
+    if result.verdict == "proved":
         missing = ["none was found that meets the givens"]
         yield from labelled("example", missing if result.example is None else values(result.example))
     if result.certificate is not None:

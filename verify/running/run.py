@@ -102,7 +102,7 @@ class _Run:
         if attempt.accepted is not None:
             result.uses, result.axioms = attempt.accepted.uses, tuple(sorted(attempt.accepted.axioms))
         for name in attempt.lemmas.keys() - self.report.library.keys():
-            self.report.library[name] = lemma_result(name, attempt.lemmas[name])
+            self.report.library[name] = _lemma_result(name, attempt.lemmas[name])
         self.ledger.settle(id, attempt.accepted)
         if result.verdict in WITNESSED:
             result.witness = evidence.witness
@@ -143,7 +143,7 @@ class _Run:
             self.progress.finished(self.report[id])
 
 
-def lemma_result(name: str, accepted: Accepted) -> Result:
+def _lemma_result(name: str, accepted: Accepted) -> Result:
     return Result(
         claim=library.lemmas()[name],
         verdict=accepted.verdict,

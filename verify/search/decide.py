@@ -112,7 +112,8 @@ class _Decision:
         if not self.undefined.applies:
             return None
         for proof_seconds, point_seconds in ((QUICK_SECONDS / 2, 0.1), (QUICK_SECONDS, QUICK_SECONDS)):
-            if self.definedness.within(min(proof_seconds, remaining() / 5)) is not None:
+            self.counter.definedness = self.definedness.within(min(proof_seconds, remaining() / 5))
+            if self.counter.definedness is not None:
                 return None
             note(self.undefined.words)
             if found := self.undefined.search(min(point_seconds, remaining() / 5)):

@@ -132,7 +132,7 @@ class Context:
         if equation.conclusion.op != "eq":
             raise StatementError(f"rewriting needs an equation, not {equation.conclusion!r}")
         left, right = equation.conclusion.args
-        hole = placeholder(right if left.sort == INTEGER else left)
+        hole = placeholder(right if left.sort == INTEGER else left, goal)
         context = replaced(goal, left, hole)
         if context is goal:
             context = replaced(normal(goal), normal(left), hole)
@@ -164,7 +164,9 @@ class Context:
     def with_holes(self, name: str) -> tuple[Theorem, dict[Term, Term]]:
         """A fact by name, with a placeholder for each of its variables."""
         theorem, variables = self.general(name)
-        holes = {each: placeholder(each) for each in variables}
+        holes: dict[Term, Term] = {}
+        for each in variables:
+            holes[each] = placeholder(each, *holes.values())
         return rules.instantiate(theorem, holes.items()) if holes else theorem, holes
 
     def at_summands(self, name: str, goal: Term) -> list[Theorem]:

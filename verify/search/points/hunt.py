@@ -76,15 +76,19 @@ class _Chase:
             yardstick = self.yardsticks[(turn - 1) % len(self.yardsticks)]
             space = Space(self.givens, self.target, plan, self._style(turn, rng), evaluator, rng, yardstick)
             if plan.horizons and self.target is not None and turn % 3 == 2:
-                return self._toward_the_limit(space, (rng.choice(plan.horizons), 0))
+                return self._toward_the_limit(
+                    space, (rng.choice(plan.horizons), 0), every_pattern=self.has_sequences and turn % 6 == 5
+                )
             point = self._sampled(space, 40 if turn < 2 else rng.choice((3, 10, 30, 80)), {})
             return self._improved(point, min(60 * (len(point.genome) + 1), 200 + 20 * turn)) if turn else point
 
-    def _toward_the_limit(self, space: Space, horizon: Key) -> Point:
+    def _toward_the_limit(self, space: Space, horizon: Key, *, every_pattern: bool) -> Point:
         """Find the shape of a bad case at a fixed short horizon, where that is cheap."""
         length, rng = max(_SHAPE_LENGTH, self.shortest), space.rng
         style = Style(length, rng.choice(_SHARED_PATTERNS), rng.choice((0.1, 0.4, 0.7)))
-        point = self._sampled(replace(space, style=style), 50, {horizon: Gene(number(length))})
+        styles = [replace(style, pattern=x) for x in dict.fromkeys(_SHARED_PATTERNS)] if every_pattern else [style]
+        fixed = {horizon: Gene(number(length))}
+        point = min((self._sampled(replace(space, style=x), 50, fixed) for x in styles), key=lambda x: x.cost)
         point = climbed(point, 500 if self.has_sequences else 120, pinned=[horizon], mutating=0.6)
         return stretched(point, horizon)
 

@@ -19,12 +19,12 @@ _FUNCTIONS = ("apply", "tame", "entry")
 _OTHER_TRIGGERS = ("exp", "log", "sqrt", "rpow", "ipow", "abs", "min", "max", "div", "sum", "maxover")
 
 Binding = dict[Term, Term]
-_serial = count()
 
 
-def placeholder(like: Term) -> Term:
-    """A variable that no statement can mention."""
-    return variable(f"?{next(_serial)}", like.sort)
+def placeholder(like: Term, *avoiding: Term) -> Term:
+    """A variable that no statement can mention, and that is free in none of the terms."""
+    taken = {each.name for term in avoiding for each in term.free}
+    return variable(next(name for n in count() if (name := f"?{n}") not in taken), like.sort)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ def schemas(theorem: Theorem) -> tuple[Schema, ...]:
         premise = rules.assume(formula.args[0])
         inner = schemas(detach(theorem, premise))
         return tuple(Schema(rules.discharge(premise.conclusion, x.theorem), x.placeholders) for x in inner)
-    name = placeholder(formula.args[0])
+    name = placeholder(formula.args[0], formula, *theorem.hypotheses)
     inner = schemas(rules.specialise(theorem, name))
     return tuple(Schema(x.theorem, {formula.args[0].name: name, **x.placeholders}) for x in inner)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from time import process_time
 
 from verify.evidence import Evidence
+from verify.kernel import rules
 from verify.kernel.certificate import serialise
 from verify.kernel.definedness import defined
 from verify.kernel.theorem import Rejected, Theorem
@@ -46,6 +47,7 @@ class Finder:
         self.formula = wanted[verdict] if verdict in wanted else ~defined(statement.formula)
         self.hunt = Hunt(self.formula, statement.variables, seed=seed, aimed=verdict != EXAMPLE)
         self.unconfirmed: list[Witness] = []
+        self.definedness: Theorem | None = None  # of the statement, once that is proved
         self.too_long: Witness | None = None  # values that there was no time to evaluate
         self.put_off: list[tuple[float, Witness]] = []
 
@@ -61,6 +63,8 @@ class Finder:
             with suppress(NoProof), contained(self.words):
                 if (found := self.confirmed(self.hunt.next_round())) is not None:
                     return found
+            if self.put_off and len(self.statement.variables) == 1:  # the one value is as small as it gets
+                break
             if self.put_off and not waiting:
                 waiting, end, last = True, process_time() + remaining() / 8, self.hunt.rounds + MORE_ROUNDS
         cheapest, self.put_off = min(self.put_off, key=lambda each: each[0], default=(0, None))[1], []
@@ -72,7 +76,10 @@ class Finder:
             return None
         with suppress(NoProof, Rejected):
             goal = obligation(self.statement, self.verdict, witness)
-            if (cost := evaluation_seconds(goal)) > QUICK_TO_CONFIRM and not however_long:
+            known = self._definedness_at(witness) if evaluation_seconds(goal) > QUICK_TO_CONFIRM else {}
+            parts = goal.args if known.keys() & goal.args else (goal,)
+            cost = sum(evaluation_seconds(part) for part in parts if part not in known)
+            if cost > QUICK_TO_CONFIRM and not however_long:
                 self.put_off.append((cost, witness))
                 return None
             # A long sum of a formula can be bounded instead, and one over a table cannot.
@@ -81,6 +88,14 @@ class Finder:
                 return None
             seconds = max(SECONDS_PER_TIE, remaining() / 3) / (1 + len(self.unconfirmed))
             with time_limit(remaining() if however_long else seconds):
-                return Evidence(self.verdict, serialise(prove_closed(goal), self.statement.formula), witness)
+                theorem = rules.conjoin([known.get(part) or prove_closed(part) for part in parts])
+                return Evidence(self.verdict, serialise(theorem, self.statement.formula), witness)
         self.unconfirmed.append(witness)
         return None
+
+    def _definedness_at(self, witness: Witness) -> dict[Term, Theorem]:
+        """From its proof for all values, which saves one pass over each long range."""
+        if self.definedness is None:
+            return {}
+        theorem = rules.instantiate(self.definedness, self.statement.values(witness).items())
+        return {theorem.conclusion: theorem}

@@ -14,7 +14,6 @@ from verify.language.substitution import substitute
 from verify.language.terms import Term, free_variables, variable
 from verify.search.points.space import Key
 
-START_UP_SECONDS = 0.3
 _PROGRAM = Path(__file__).with_name("opinion_process.py")
 
 

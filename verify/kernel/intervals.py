@@ -8,7 +8,7 @@ from functools import reduce
 from flint import arb, ctx, fmpq
 
 from verify.kernel.normal import component
-from verify.language.terms import COMPARISONS, FORMULA, MAX_NUMBER_BITS, VECTOR, Term, number
+from verify.language.terms import COMPARISONS, MAX_NUMBER_BITS, VECTOR, Term, number
 
 MAX_PRECISION = 16_384
 MAX_STEPS = 3_000_000
@@ -96,7 +96,7 @@ class Enclosure:
         """True or False if it is so all over the box, and otherwise None."""
         try:
             self._count_step()
-            return self._decided(formula) if formula.sort == FORMULA else None
+            return self._decided(formula)
         except Undecided:
             return None
 
@@ -190,7 +190,7 @@ class Enclosure:
                 return max(lo for lo, _ in values), max(hi for _, hi in values)
             case "pi":
                 return self._rising(lambda _: arb.pi(), (_0, _0))
-            case "var" | "apply" | "entry" | "Eexp" | "Elap":
+            case "var":
                 raise Undecided
         values = [self.value(arg) for arg in args]
         a, b = values[0], values[-1]

@@ -186,13 +186,10 @@ def _linear(term: Term, monomial: Monomial) -> Polynomial:
 
 
 def component(vector: Term, index: Term) -> Term:
-    """`vector[index]`, with the index moved inside the outermost operation."""
-    match vector.op:
-        case "vec":
-            return body_at(vector, index)
-        case "add" | "neg" | "mul" | "ite":
-            return make(vector.op, *(make("entry", x, index) if x.sort == VECTOR else x for x in vector.args))
-    return make("entry", vector, index)
+    """`vector[index]` for a `vec`, `add`, `neg`, `mul` or `ite`, with the index moved inside."""
+    if vector.op == "vec":
+        return body_at(vector, index)
+    return make(vector.op, *(make("entry", x, index) if x.sort == VECTOR else x for x in vector.args))
 
 
 def _vector(term: Term) -> Term:

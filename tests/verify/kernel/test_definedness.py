@@ -39,3 +39,8 @@ from verify.kernel.normal import normal
 )
 def test_conditions(term, condition):
     assert normal(defined(read(term))) is normal(read(condition))
+
+
+def test_a_literal_that_is_safe_adds_no_condition():
+    """A stored certificate ends in the condition as it is written, so even a true part must not appear."""
+    assert defined(read("x/2 + x^2 + x^0")) is read("true")

@@ -20,7 +20,7 @@ TRUE = """
 2.71828182845 < e < 2.71828182846 and 8.8249778 < 2^pi < 8.8249779 and 0.707 < sqrt(1/2) < 0.708
 0 <= exp(-10^9) < 1e-1000 and exp(10^4) > 1e1000 and exp(-10^4) > 0
 sum(t, t, 1, 4) == 10 and sum(t, t, 5, 1) == 0 and sum(t*sum(t, t, 1, 3), t, 1, 2) == 18
-sum(sum(s*t, s, 1, t), t, 1, 3) == 25 and sum(t, t, -2, -2) == -2
+sum(sum(s*t, s, 1, t), t, 1, 3) == 25 and sum(t, t, -2, -2) == -2 and sum(1, t, 10^9, 10^9 + 1) == 2
 maxover(-t, t, 1, 3) == -1 and maxover(t, t, 3, 1) == 0 and min(1, 2) == 1 and max(1, 2) == 2 and abs(-2) == 2
 forall(t, 1, 3, t < 4) and forall(t, 1, 0, false) and not forall(t, 1, 4, t < 4)
 ind(1 < 2) == 1 and ind(2 < 1) == 0 and ite(1 < 2, 3, x) == 3 and ite(2 < 1, x, 4) == 4
@@ -46,6 +46,7 @@ sqrt(2) == sqrt(2 + 1e-60)
 pi <= 3.141592653589793238462643383279
 exp(-10^9) == 0
 exp(-10^9) > exp(-10^8)
+exp(-10^9) > exp(-10^5)/2
 exp(10^30) < 1
 9^9^9^9 < 0
 x == x
@@ -69,6 +70,7 @@ v[1] == 0
 f(1)[1] == 0
 Eexp(v[1], v, 1) == 0
 Elap(1, v, 1) == 0
+1
 vec(1, j) != vec(1, j)
 p
 sum(0, t, 1, 10^9) == 1
@@ -145,6 +147,9 @@ def test_a_box_gives_the_whole_range_and_no_more(term, box, least, greatest):
         ("x == y", (0, 1, 0, 1)),
         ("x == 0", (0, 1)),
         ("0 == x", (0, 1)),
+        ("x == 1", (0, 1)),
+        ("1 == x", (0, 1)),
+        ("exp(x) > exp(-10^5)/2", (-1000000, 1)),
         ("x != y", (0, 1, 1, 2)),
         ("y != x", (0, 1, 1, 2)),
         ("x < y", (0, 1, 1, 2)),

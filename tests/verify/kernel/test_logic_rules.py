@@ -98,8 +98,14 @@ def test_logic_accepts(goal, premises):
     ],
 )
 def test_logic_rejects(goal, premises):
-    with pytest.raises(Rejected, match="does not follow"):
+    with pytest.raises(Rejected, match=r"^the goal does not follow from the premises by logic alone$"):
         rules.logic(read(goal), list(map(fact, premises)))
+
+
+def test_conjoining_keeps_each_part_as_written():
+    both = rules.conjoin([fact("x + 0 > 0"), fact("p")])
+    assert both.conclusion is read("x + 0 > 0 and p")
+    assert repr(both) == "not 0 <= -x, p ⊢ x + 0 > 0 and p"
 
 
 def test_generalising_and_specialising():

@@ -17,6 +17,7 @@ def same(term, text):
     ("body", "slope", "continuous", "smooth"),
     [
         ("abs(y) + 3*x - x*x", "3 - 2*x", "true", "true"),
+        ("x*exp(2*x)", "(1 + 2*x)*exp(2*x)", "true", "true"),
         ("x/y", "1/y", "true", "true"),
         ("x/(1 + x^2)", "1/(1 + x^2) - 2*x^2/(1 + x^2)^2", "1 + x^2 != 0", "true"),
         ("(2*x)^n", "2*n*(2*x)^(n - 1)", "n >= 0 or x != 0", "true"),

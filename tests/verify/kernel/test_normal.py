@@ -24,7 +24,8 @@ x^-2 + 2^-1 + 0^-1 ~ 1/x/x + 1/2
 1/(1 - x) + 1/(x/2 + 1/3) ~ -1/(x - 1) + 6/(3*x + 2)
 abs(2*y - 2*x) + abs(-3) + abs(0) ~ 2*abs(x - y) + 3
 min(x, y) + max(y, x) ~ min(y, x) + max(x, y)
-min(x, x + 1) + 2*max(x, x + 1/2) + 4*min(x + 1, x) + 8*max(x + 1/2, x) ~ 15*x + 5
+min(x, x + 1) + min(y + 1/2, y) ~ x + y
+max(x, x + 1) + max(y + 1/2, y) ~ x + y + 3/2
 ind(not p) + ind(1 < 2) + ind(2 < 1) ~ 2 - ind(p)
 ite(p, x, y) ~ ind(p)*x + (1 - ind(p))*y
 ite(1 < 2, x, (x + y + z + 1)^200) ~ x
@@ -131,6 +132,11 @@ def test_a_standard_name_that_is_free_is_not_captured():
     assert result.free == {h, *taken}
 
 
+def test_a_normal_form_has_the_highest_degree_first_and_no_spare_factor():
+    assert normal(read("2*x^2 + 2 <= 6*x")) is read("0 <= -x^2 + 3*x - 1")
+    assert polynomials.scaled(polynomial(x), 0) == {}
+
+
 def test_an_integer_term_stays_an_integer():
     assert normal(read("abs(2*n + 1) + max(n, 3*k) - ind(p)")).sort == "integer"
 
@@ -146,7 +152,7 @@ def test_a_huge_power_stays_an_atom(text):
 
 
 def test_a_power_at_the_limit_is_expanded():
-    assert normal(read("x^256")) is normal(read("x^128*x^128"))
+    assert polynomial(read("x^256")) == polynomial(read("x^128*x^128"))
     assert normal(read("2^100000")).value == fmpq(2) ** 100000
 
 

@@ -27,6 +27,7 @@ from verify.language.smtlib import Inexpressible, script
 from verify.language.statement import Statement
 from verify.language.terms import INTEGER, SEQUENCE, Term, subterms
 from verify.running.pool import Pool
+from verify.running.worker import Failure
 from verify.search.derived import ops_in
 
 REGRET = Path(__file__).with_name("claims") / "regret.toml"
@@ -68,7 +69,7 @@ def ask_z3(statement: Statement) -> bool | None:
 
 
 def ask_cvc5(statement: Statement) -> bool | None:
-    solver = cvc5.Solver()
+    solver = cvc5.Solver(cvc5.TermManager())
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script(statement.formula, dialect="cvc5"), "claim")
     answer = ""
@@ -112,7 +113,7 @@ SOLVERS = {"z3": ask_z3, "cvc5": ask_cvc5, "sympy": ask_sympy}
 
 
 def opinion(claims: dict[str, Claim], id: str, solver: str) -> bool | None:
-    with suppress(Inexpressible, z3.Z3Exception, RuntimeError):
+    with suppress(Inexpressible):
         return SOLVERS[solver](claims[id].statement)
     return None
 
@@ -145,6 +146,8 @@ def compared(claims: dict[str, Claim], seconds: float, jobs: int | None) -> dict
     def record(solver: str, id: str, valid: object) -> None:
         if isinstance(valid, bool):
             right[solver][id] = valid == (claims[id].expect != "refuted")
+        elif isinstance(valid, Failure) and "time limit" not in valid.reason:
+            print(f"{solver} on {id}: it {valid.reason}")
 
     with Pool(claims, jobs) as pool:
         for solver in SOLVERS:

@@ -18,7 +18,7 @@ from verify.kernel.theorem import Rejected, Theorem
 from verify.kernel.verdict import EXAMPLE, obligation
 from verify.language.statement import Witness
 from verify.language.terms import TRUE, Term
-from verify.search import advice, series
+from verify.search import advice, memory, series
 from verify.search.budget import NoProof, remaining, time_limit
 from verify.search.portfolio import by_any_method, contained, note, noting
 from verify.search.prove import introduce
@@ -246,6 +246,7 @@ def decide(claim: Claim, claims: Mapping[str, Claim], *, seconds: float, seed: i
 
     Raises `StatementError` if a step cannot be read.
     """
+    memory.forget()
     tried: list[str] = []
     with time_limit(seconds), noting(tried):
         evidence = _Decision(claim, claims, seed).evidence()

@@ -30,9 +30,10 @@ from verify.language.terms import (
     number,
     variable,
 )
+from verify.search import memory
 from verify.search.atoms import atoms, defining_facts
 from verify.search.budget import NoProof, tick
-from verify.search.derived import congruence, detach, lemma, slack_polynomial
+from verify.search.derived import congruence, detach, discharge_all, lemma, slack_polynomial
 from verify.search.nonlinear import closers as nonlinear
 from verify.search.simplex import NOUGHT, Bound, Simplex
 
@@ -272,12 +273,27 @@ def _tightened(literal: Term) -> Term:
     return literal
 
 
+_clashes: dict[frozenset[Term], Theorem] = memory.table()  # comparisons, and that they cannot all hold
+
+
+def _remembering(refute: Callable[[Sequence[Theorem]], Theorem | None], leaf: Leaf) -> Theorem | None:
+    """The comparisons that clash in one leaf often meet again in another, or when the search starts again."""
+    formulas = {normal(literal.conclusion): literal for literal in leaf.literals}
+    core = next((each for each in _clashes if each <= formulas.keys()), None)
+    if core is None:
+        if (clash := refute(list(map(rules.assume, formulas)))) is None:
+            return None
+        core = clash.hypotheses
+        _clashes[core] = discharge_all([x for x in formulas if x in core], clash)
+    return rules.logic(FALSE, [_clashes[core], *(literal for x, literal in formulas.items() if x in core)])
+
+
 def by_elimination(leaf: Leaf) -> Theorem | None:
-    return nonlinear.quickly(leaf.literals)
+    return _remembering(nonlinear.quickly, leaf)
 
 
 def by_any_algebra(leaf: Leaf) -> Theorem | Term | None:
-    return nonlinear.thoroughly(leaf.literals) or nonlinear.integer_split(leaf.literals)
+    return _remembering(nonlinear.thoroughly, leaf) or nonlinear.integer_split(leaf.literals)
 
 
 # The first takes milliseconds, also to fail. The second includes it, and may use all the time that is left.

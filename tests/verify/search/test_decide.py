@@ -30,8 +30,8 @@ def labelled(name):
         ("x >= x", ["exp(x) <= x"], "vacuous"),
         ("m == n", ["2*m == 2*n + 1"], "vacuous"),
         ("x == y", ["2*x == 2*y + 1"], "refuted"),
-        ("sum(1/(t - 5), t, 1, T) <= T", ["T <= 4"], "proved"),
-        ("sum(1/(t - 5), t, 1, T) <= T", ["T <= 5"], "ill-defined"),
+        ("sum(1/(t - 5), t, 1, T) <= T", ["0 <= T <= 4"], "proved"),
+        ("sum(1/(t - 5), t, 1, T) <= T", ["0 <= T <= 5"], "ill-defined"),
     ],
 )
 def test_ill_defined_comes_first_and_then_vacuous(show, given, verdict):

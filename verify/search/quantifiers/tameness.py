@@ -7,13 +7,14 @@ from verify.kernel.normal import instance, normal
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, substitute
 from verify.language.terms import INTEGER, ONE, VECTOR, Term, eq, function, make, number, subterms, total, variable
+from verify.search import memory
 from verify.search.budget import NoProof, tick
 from verify.search.derived import assumptions, conjuncts, detach, lemma, replaced, unused_variable
 from verify.search.ground import ground
 from verify.search.quantifiers.instances import with_instances
 from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
 
-_proved: dict[Term, list[Theorem]] = {}
+_proved: dict[Term, list[Theorem]] = memory.table()
 
 
 class _Prover:

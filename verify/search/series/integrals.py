@@ -147,8 +147,7 @@ def plans(goal: Term, facts: Sequence[Theorem]) -> Iterator[Plan]:
             varying = [x for x in subterms(summand) if gap.index in x.free]
             if not varying or any(x.op in ("sum", "apply") for x in varying):
                 continue
-            if summand is counted or attempt(
-                partial(at_each, gap.index, gap.summand >= summand, gap.lo, gap.hi, facts, reduced)
-            ):
+            below = partial(at_each, gap.index, gap.summand >= summand, gap.lo, gap.hi, facts, reduced)
+            if summand is counted or attempt(below) is not None:
                 for telescope, first in _candidates(replace(gap, summand=summand), short=summand is not counted):
                     yield partial(_by_telescope, goal, facts, gap, telescope, first)

@@ -12,6 +12,7 @@ from verify.kernel.certificate import steps_of
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Argument, Theorem
 from verify.language.terms import TRUE
+from verify.search import memory
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.series.sampling import plausible
 from verify.search.series.scalar import Scalar, prove_scalar
@@ -26,7 +27,7 @@ Plan = Callable[[], Theorem]
 _Result = TypeVar("_Result")
 
 _problems: dict[Theorem, Scalar] = {}
-_proved: dict[Scalar, Theorem] = {}
+_proved: dict[Scalar, Theorem] = memory.table()
 _unproved: set[Scalar] = set()  # on this pass
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from verify.language.terms import (
     subterms,
     variable,
 )
+from verify.search import memory
 from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.derived import assumptions, detach, discharge_all, replaced
 from verify.search.ground import ground
@@ -48,6 +48,10 @@ class Scalar(NamedTuple):
 
     def without(self, premises: list[Term]) -> "Scalar":
         return Scalar(tuple(x for x in self.premises if x not in premises), self.goal)
+
+
+_proofs: dict[Scalar, Theorem] = memory.table()
+_seconds_tried: dict[Scalar, float] = memory.table()
 
 
 def _collected(comparison: Term) -> Term:
@@ -125,18 +129,16 @@ def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
                 yield normal(gap - spare + square) >= 0, square <= spare
 
 
-_seconds_tried: dict[Scalar, float] = {}
-
-
-@cache
 def _directly(problem: Scalar) -> Theorem:
     """Many plans come to the same step. One that has failed is tried again only with much more time."""
     from verify.search.prove import prove
 
-    if (seconds := remaining()) >= _MORE_TIME * _seconds_tried.get(problem, 0):
-        with suppress(NoProof):
-            return discharge_all(problem.premises, prove(problem.goal, assumptions(problem.premises)))
+    if problem not in _proofs and (seconds := remaining()) >= _MORE_TIME * _seconds_tried.get(problem, 0):
         _seconds_tried[problem] = seconds
+        with suppress(NoProof):
+            _proofs[problem] = discharge_all(problem.premises, prove(problem.goal, assumptions(problem.premises)))
+    if problem in _proofs:
+        return _proofs[problem]
     given = ", ".join(map(repr, problem.premises))
     raise NoProof(f"it would follow from {problem.goal!r}" + (f", given {given}" if given else ""))
 

@@ -1,7 +1,7 @@
 """`opinion_process.py SECONDS` reads an SMT-LIB script, and prints z3's answer and the values of $v0, $v1, …"""
 
-import faulthandler
 import json
+import signal
 import sys
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def _rows(model: z3.ModelRef) -> Iterator[tuple[str, int, str]]:
 
 
 def main() -> None:
-    faulthandler.dump_traceback_later(float(sys.argv[1]), exit=True)
+    signal.setitimer(signal.ITIMER_PROF, max(float(sys.argv[1]), 0.01))  # its signal ends the process
     z3.set_param("memory_max_size", 1024)
     solver = z3.Solver()
     solver.from_string(sys.stdin.read())

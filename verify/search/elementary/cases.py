@@ -1,13 +1,12 @@
 """From a goal and its facts to signs on regions.
 
 The goal is denied. Disjunctions, kinks and integer powers are split into cases, and variables that an equation
-fixes are eliminated. What is left is a list of comparisons, one of which is shown to fail where the others hold.
+fixes are eliminated. What is left is a `System` of comparisons in real variables.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache, partial, reduce
+from functools import partial
 
 from flint import ctx
 
@@ -17,30 +16,20 @@ from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import fresh
 from verify.language.terms import FALSE, INTEGER, ONE, REAL, ZERO, Term, eq, free_variables, make, subterms, variable
-from verify.search.budget import NoProof, OutOfTime, remaining, tick, time_limit
+from verify.search.budget import NoProof, remaining, tick, time_limit
 from verify.search.derived import detach, discharge_all, lemma, replaced
-from verify.search.elementary.bounds import bounds, moved, pinned
-from verify.search.elementary.givens import plain_forms
-from verify.search.elementary.region import Goal, Region, added, complexity, is_strict, signed, slack
-from verify.search.elementary.samples import BITS, fraction
+from verify.search.elementary.bounds import moved
+from verify.search.elementary.region import is_strict, signed, slack
+from verify.search.elementary.samples import BITS
 from verify.search.elementary.shapes import exp, functions_in, is_transcendental, linear_in, log, rational
-from verify.search.elementary.signs import Signs
+from verify.search.elementary.systems import FailsAt, equations, system_of
 from verify.search.ground import ground
 
 _SMOOTH = ("num", "pi", "add", "neg", "mul", "div", "exp", "log", "sqrt", "rpow")
 _KINKS = ("abs", "min", "max", "ind")
 _MAX_DISJUNCTIONS = 4
 _MAX_INTEGER_SPLITS = 8
-_TURN_SECONDS = 0.25
-_REMEMBERED = 32
-
-
-class _FailsAt(NoProof):
-    """The comparisons hold together at a sampled point, which gives these integers a fractional part."""
-
-    def __init__(self, floors: dict[Term, int]) -> None:
-        super().__init__("it fails at a sampled point")
-        self.floors = floors
+_EXCLUSION_SECONDS = 0.25
 
 
 def _parts(term: Term) -> Iterator[Term]:
@@ -104,7 +93,7 @@ def _refute(facts: Sequence[Theorem], disjunctions: int = _MAX_DISJUNCTIONS) -> 
             literals.setdefault(formula, _tightened(fact))
     if not literals:
         raise NoProof("no comparison is left")
-    return _refute_comparisons(_connected(list(literals.values())))
+    return _refute_comparisons(list(literals.values()))
 
 
 def _by_options(before: Sequence[Theorem], disjunction: Theorem, after: Sequence[Theorem], allowed: int) -> Theorem:
@@ -127,14 +116,21 @@ def _connected(literals: list[Theorem]) -> list[Theorem]:
     return [fact for fact in literals if fact.conclusion.free <= names]
 
 
-def _by_kink(kink: Term, literals: list[Theorem]) -> Theorem:
+def _branches(kink: Term) -> tuple[Term, Term, Term]:
+    """A condition, and the kink's value where it holds and where it does not."""
     first, last = kink.args[0], kink.args[-1]
-    condition, branches = {
-        "abs": lambda: (first >= 0, (first, -first)),
-        "min": lambda: (first <= last, (first, last)),
-        "max": lambda: (first <= last, (last, first)),
-        "ind": lambda: (first, (ONE, ZERO)),
-    }[kink.op]()
+    match kink.op:
+        case "abs":
+            return first >= 0, first, -first
+        case "min":
+            return first <= last, first, last
+        case "max":
+            return first <= last, last, first
+    return first, ONE, ZERO
+
+
+def _by_kink(kink: Term, literals: list[Theorem]) -> Theorem:
+    condition, *branches = _branches(kink)
     users = [fact for fact in literals if kink in _parts(slack(fact))]
     if kink.op != "ind" and all(_holds_for_each_branch(kink, slack(fact)) for fact in users):
         others = [fact for fact in literals if fact not in users]
@@ -144,7 +140,7 @@ def _by_kink(kink: Term, literals: list[Theorem]) -> Theorem:
         ]
         if users[-1] is not literals[-1]:
             return _refute([*sides[0], *sides[1], *others])
-        for side in sides:
+        for side in sides:  # one branch may be enough for the goal
             with suppress(NoProof), time_limit(remaining() / 3):
                 return _refute([*others, *side])
 
@@ -181,11 +177,11 @@ def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
 
     def negative(known: Theorem) -> Theorem:
         size = detach(lemma("integer-power-size", x=base, n=count), known)
-        return _abstracted([known, size, *literals], [power], lambda formulas: _refute([*map(rules.assume, formulas)]))
+        return _abstracted([known, size, *literals], [power], _refute)
 
     def unless_excluded(case: Callable[[Theorem], Theorem]) -> Callable[[Theorem], Theorem]:
         def refute(known: Theorem) -> Theorem:
-            with suppress(NoProof), time_limit(_TURN_SECONDS):
+            with suppress(NoProof), time_limit(_EXCLUSION_SECONDS):
                 return _refute([*(fact for fact in literals if power not in _parts(slack(fact))), known])
             return case(known)
 
@@ -197,13 +193,7 @@ def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
     return _either(base > 0, positive, unless_excluded(not_positive))
 
 
-def _linear(literals: Sequence[Theorem]) -> Theorem:
-    return ground(FALSE, literals, closers=())
-
-
-def _abstracted(
-    facts: Sequence[Theorem], atoms: Sequence[Term], refute: Callable[[tuple[Term, ...]], Theorem]
-) -> Theorem:
+def _abstracted(facts: Sequence[Theorem], atoms: Sequence[Term], refute: Callable[[list[Theorem]], Theorem]) -> Theorem:
     """Refute the facts with real variables in place of some atoms, given outer ones first."""
     formulas, pairs = [normal(fact.conclusion) for fact in facts], []
     for atom in atoms:
@@ -211,28 +201,31 @@ def _abstracted(
         formulas = [replaced(formula, atom, name) for formula in formulas]
         pairs.append((name, atom))
     try:
-        clash = refute(tuple(formulas))
-    except _FailsAt as failure:
-        raise _FailsAt({atom: failure.floors[name] for name, atom in pairs if name in failure.floors}) from None
+        clash = refute(list(map(rules.assume, formulas)))
+    except FailsAt as failure:
+        raise FailsAt({atom: failure.floors[name] for name, atom in pairs if name in failure.floors}) from None
     return rules.logic(FALSE, [rules.instantiate(discharge_all(formulas, clash), pairs), *facts])
 
 
-def _equations(literals: Sequence[Theorem]) -> Iterator[tuple[Theorem, Theorem]]:
-    by_slack = {slack(fact): fact for fact in literals if not is_strict(fact)}
-    return ((fact, by_slack[normal(-term)]) for term, fact in by_slack.items() if normal(-term) in by_slack)
-
-
-def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLITS) -> Theorem:
-    with suppress(NoProof):
-        return _linear(literals)
-    parts = list(dict.fromkeys(part for fact in literals for part in _parts(slack(fact))))
-    for pair in _equations(literals):
+def _definition(literals: Sequence[Theorem], parts: Sequence[Term]) -> Theorem | None:
+    """`variable == value`, from an equation in which the variable has a rational coefficient."""
+    for pair in equations(literals):
         for name in sorted(free_variables(slack(pair[0])), key=lambda each: each.sort == INTEGER):
             line = linear_in(slack(pair[0]), name) if name in parts else None
             if line and rational(as_term(line[0])) is not None:
                 value = normal(-as_term(line[1]) / as_term(line[0]))
                 if name.sort == REAL or value.sort == INTEGER:
-                    return _refute([moved(rules.logic(eq(name, value), pair), fact) for fact in literals])
+                    return rules.logic(eq(name, value), pair)
+    return None
+
+
+def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLITS) -> Theorem:
+    with suppress(NoProof):
+        return ground(FALSE, literals, closers=())
+    literals = _connected(literals)
+    parts = list(dict.fromkeys(part for fact in literals for part in _parts(slack(fact))))
+    if definition := _definition(literals, parts):
+        return _refute([moved(definition, fact) for fact in literals])
     for part in parts:
         if part.op in _KINKS:
             return _by_kink(part, literals)
@@ -240,8 +233,8 @@ def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLI
             return _by_base(part, literals)
     try:
         opaque = sorted(filter(_is_opaque, parts), key=lambda atom: -atom.depth)
-        return _abstracted(literals, opaque, lambda formulas: _over_reals(formulas)())
-    except _FailsAt as failure:
+        return _abstracted(literals, opaque, _over_reals)
+    except FailsAt as failure:
         floors = [(atom, floor) for atom, floor in failure.floors.items() if atom.sort == INTEGER]
         if not floors or not splits:
             raise NoProof(str(failure)) from None
@@ -253,63 +246,11 @@ def _refute_comparisons(literals: list[Theorem], splits: int = _MAX_INTEGER_SPLI
     return _either(atom <= floor, case, case)
 
 
-def _solved(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> Theorem | None:
-    """`variable == value`, from an equation that is not linear in it."""
-    for pair in _equations(literals):
-        others = [fact for fact in literals[:-1] if fact not in pair]
-        for name in sorted(free_variables(slack(pair[0])), key=lambda each: not linear_in(slack(pair[0]), each)):
-            found = [x for fact in pair for x in bounds(name, Region.of(signs, names, [*others, fact])).both]
-            for low, high in ((x, y) for x in found for y in found if x.side > y.side and x.end is y.end):
-                return pinned(name, low, high)
-    return None
-
-
-def _plain(literals: Sequence[Theorem], target: Theorem, names: Sequence[Term], signs: Signs) -> list[Theorem]:
-    region = Region.of(signs, names)
-    for fact in sorted(literals, key=complexity):
-        region = reduce(Region.knowing, plain_forms(fact, region, slack(target)), region)
-    return list({normal(fact.conclusion): fact for fact in region.facts}.values())
-
-
-def _denials(literals: list[Theorem], names: Sequence[Term], signs: Signs) -> Iterator[tuple[Goal, Theorem]]:
-    """For the last literal, and then for each that has a function, the goal that it fails where the others hold."""
-    *givens, last = literals
-    curved = [fact for fact in givens if complexity(fact)[0] or not slack(fact).free]
-    for target in (last, *reversed(curved)):
-        others = [fact for fact in literals if fact is not target]
-        region = Region.of(signs, names, others if target is last else _plain(others, target, names, signs))
-        if (witnesses := region.samples.meeting([(slack(target), True)])).size:
-            point = {x: fraction(witnesses.values(x)[0]) for x in names}
-            raise _FailsAt({x: int(value.floor()) for x, value in point.items() if value.q > 1})
-        yield Goal(-slack(target), region, not is_strict(target)), target
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _over_reals(formulas: tuple[Term, ...]) -> Callable[[], Theorem]:
-    """A search for `false` from these assumptions. Called again after time ran out, it goes on where it stopped."""
-    literals, signs, names = list(map(rules.assume, formulas)), Signs(), free_variables(*formulas)
-    if not (equation := _solved(literals, names, signs)):
-        literals = [*_plain(literals[:-1], literals[-1], names, signs), literals[-1]]
-        equation = _solved(literals, names, signs)
-    if equation:
-        return partial(_refute, [moved(equation, fact) for fact in literals])
-    denials = sorted(_denials(literals, names, signs), key=lambda pair: not functions_in(pair[0].term))
-    return cache(partial(_in_turns, signs, denials))
-
-
-def _in_turns(signs: Signs, denials: Sequence[tuple[Goal, Theorem]]) -> Theorem:
-    """Any one of the goals will do, so they take turns of growing length."""
-    waiting = deque((goal, fact, _TURN_SECONDS / min(place + 1, 3)) for place, (goal, fact) in enumerate(denials))
-    while waiting:
-        goal, fact, seconds = waiting.popleft()
-        try:
-            with time_limit(seconds if waiting else remaining()):
-                return added(signs.deepening(goal), fact)
-        except NoProof as failure:
-            tick()
-            if isinstance(failure, OutOfTime):
-                waiting.append((goal, fact, 2 * seconds))
-    raise NoProof("no sign was found for it by calculus")
+def _over_reals(assumed: list[Theorem]) -> Theorem:
+    system = system_of(tuple(fact.conclusion for fact in assumed))
+    if system.solution:
+        return _refute([moved(system.solution, fact) for fact in system.literals])
+    return system.refutation
 
 
 def by_calculus(goal: Term, facts: Sequence[Theorem]) -> Theorem:

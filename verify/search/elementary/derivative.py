@@ -20,7 +20,7 @@ from verify.search.elementary.bounds import Bound, at, bounds
 from verify.search.elementary.edges import off_edges
 from verify.search.elementary.forms import as_powers, coefficients_of_logs, divisors
 from verify.search.elementary.identities import equal, factored, simplified, value_of
-from verify.search.elementary.mean_value import Slope, Stretch, from_bound, renamed, rise, stretch
+from verify.search.elementary.mean_value import Stretch, from_bound, renamed, rise, stretch
 from verify.search.elementary.region import Attempt, Goal, Region, added, is_strict, slack
 from verify.search.elementary.roots import roots
 from verify.search.elementary.shapes import functions_in, outer_atoms
@@ -28,6 +28,7 @@ from verify.search.elementary.sides import undivided
 
 _USUAL_POINTS = (ZERO, ONE, number(-1), number(fmpq(1, 2)), number(2))
 _MAX_TURNING_FORMS = 4
+_MAX_BENT = 8  # summands in a derivative that is differentiated twice more
 
 
 class Form(NamedTuple):
@@ -56,19 +57,14 @@ class Form(NamedTuple):
         value = at_written(body, self.name, end)
         return body if region.samples.finite(value) and region.plausible(value) else None
 
-    def from_end(self, body: Term, bound: Bound, slope: Slope | None = None) -> Theorem:
+    def from_end(self, body: Term, bound: Bound, span: Stretch | None = None) -> Theorem:
         region, strict = self.goal.region, self.goal.strict
-        span, value = from_bound(self.name, bound, region), at(body, self.name, bound.end)
+        span, value = span or from_bound(self.name, bound, region), at(body, self.name, bound.end)
         steep = strict and not region.plausible(value, True)
         if steep and not is_strict(bound.fact):
             raise NoProof("the term is 0 at an end")
         start = span.shadow.prove(value, strict and not steep)
-        growth = rise(
-            bound.side * renamed(body, self.name, span),
-            span,
-            slope or (lambda d, inside: inside.prove(d, steep)),
-            steep,
-        )
+        growth = rise(bound.side * renamed(body, self.name, span), span, steep)
         same = [] if body is self.body else [equal(self.body, body, region)]
         if None in same:
             raise NoProof("the powers do not combine")
@@ -134,11 +130,6 @@ def by_derivative(goal: Goal) -> Iterator[Attempt]:
             yield from next(filter(None, (list(_monotone(form)) for form in forms(goal, name))), [])
 
 
-def by_other_forms(goal: Goal) -> Iterator[Attempt]:
-    for name in variables(goal):
-        yield from [attempt for form in forms(goal, name) for attempt in _monotone(form)][1:]
-
-
 def _from_lowest(form: Form, body: Term, point: Term) -> Theorem:
     """The value at the point is shown once, and the term grows away from it on both sides."""
     goal, name = form.goal, form.name
@@ -150,17 +141,8 @@ def _from_lowest(form: Form, body: Term, point: Term) -> Theorem:
     return goal.by_cases(name - point, partial(side, 1), partial(side, -1))
 
 
-def _at_point(form: Form, point: Term) -> Attempt:
-    """A cut, which needs no further search if the term falls to the point and rises after it."""
-    goal, name = form.goal, form.name
-    is_lowest = goal.region.samples.nonnegative((name - point) * form.slope)
-    if is_lowest and (body := form.reaching(point)) is not None:
-        return partial(_from_lowest, form, body, point)
-    return partial(goal.by_cases, name - point)
-
-
-def by_turning_points(goal: Goal) -> Iterator[Attempt]:
-    """Cut where the derivative is 0, if that point has a closed form. The simplest comes first."""
+def _turning_points(goal: Goal) -> Iterator[tuple[Form, Term]]:
+    """For each variable, the simplest point in closed form where a derivative changes sign."""
     region = goal.region
     for name in variables(goal):
         found = [
@@ -172,7 +154,19 @@ def by_turning_points(goal: Goal) -> Iterator[Attempt]:
             and (len(goal.term.free) > 1 or point.op == "num" or _is_tight(goal, name, point))
         ]
         if found:
-            yield _at_point(*min(found, key=lambda x: (not _is_tight(goal, name, x[1]), len(functions_in(x[1])))))
+            yield min(found, key=lambda x: (not _is_tight(goal, name, x[1]), len(functions_in(x[1]))))
+
+
+def by_lowest_point(goal: Goal) -> Iterator[Attempt]:
+    """The term falls to a point and rises after it."""
+    for form, point in _turning_points(goal):
+        is_lowest = goal.region.samples.nonnegative((form.name - point) * form.slope)
+        if is_lowest and (body := form.reaching(point)) is not None:
+            yield partial(_from_lowest, form, body, point)
+
+
+def by_turning_points(goal: Goal) -> Iterator[Attempt]:
+    return (partial(goal.by_cases, form.name - point) for form, point in _turning_points(goal))
 
 
 def by_inner_points(goal: Goal) -> Iterator[Attempt]:
@@ -183,7 +177,7 @@ def by_inner_points(goal: Goal) -> Iterator[Attempt]:
     region = goal.region
     for name in variables(goal):
         slope = normal(derivative(goal.term, name))
-        bend = derivative(normal(derivative(slope, name)), name)
+        bend = derivative(normal(derivative(slope, name)), name) if len(polynomial(slope)) <= _MAX_BENT else ONE
         arguments = [x.args[0] - (x.op == "log") for x in functions_in(goal.term) if name in x.free]
         points = [point for each in (*arguments, bend) for point in roots(each, name, region)]
         points += [normal(2 * x - y) for x in points for y in _plain_points(goal, name)]
@@ -218,16 +212,11 @@ def _unimodal(form: Form, falling: Term, ends: list[tuple[Term, Bound]]) -> Theo
 
     def case(body: Term, bound: Bound, here: Region) -> Theorem:
         span = from_bound(name, bound, region)
-
-        def slope(term: Term, inside: Region) -> Theorem:
-            further = region.once(("towards", name, bound), lambda: _towards(name, bound, span, region))
-            drop = rise(-renamed(falling, name, further), further, lambda d, between: between.prove(d))
-            known = added(drop, here.facts[-1])
-            return Region(
-                inside.prover, [*inside.facts, known], lambda: inside.samples.meeting([(slack(known), False)]), inside
-            ).prove(term)
-
-        return form.from_end(body, bound, slope)
+        further = _towards(name, bound, span, region)
+        known = added(rise(-renamed(falling, name, further), further), here.facts[-1])
+        points = partial(span.inside.samples.meeting, [(slack(known), False)])
+        inside = Region(region.prover, [*span.inside.facts, known], points, span.inside)
+        return form.from_end(body, bound, span._replace(inside=inside))
 
     return form.goal.by_cases(falling, partial(case, *ends[0]), partial(case, *ends[1]))
 

@@ -25,7 +25,7 @@ from verify.kernel.polynomials import (
 )
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import fresh
-from verify.language.terms import ONE, ZERO, Term, eq, make, number, total, variable
+from verify.language.terms import ONE, ZERO, Term, TooLarge, eq, make, number, total, variable
 from verify.search.budget import tick
 from verify.search.derived import detach, lemma, multiplied
 from verify.search.elementary.region import Region, restated, slack
@@ -33,6 +33,7 @@ from verify.search.elementary.shapes import coefficients, exp, log, outer_atoms,
 
 MAX_MULTIPLE = 12  # exp(k·x) becomes exp(x)^k up to here
 _MAX_FACTORED_BITS = 64
+_MAX_SUMMANDS = 400
 
 Summand = tuple[Term, Term, Sequence[Theorem]]
 
@@ -65,13 +66,19 @@ class _Rewriting:
         self.term, self.region, self.p = term, region, polynomial(term)
         self.summands: list[Summand] = []
 
+    def check_size(self) -> None:
+        """The kernel's expansions cannot be interrupted, so they are kept short."""
+        tick()
+        if len(self.p) > _MAX_SUMMANDS:
+            raise TooLarge(f"a standard form has more than {_MAX_SUMMANDS} summands")
+
     def reduce(self, lead: Monomial, equation: Theorem) -> None:
         """Until no monomial is a multiple of `lead`, which is the greatest monomial of the equation."""
         zero, needed = polynomial(slack(equation)), Counter(lead).items()
         while quotient := {
             _without(m, lead): c / zero[lead] for m, c in self.p.items() if all(m.count(x) >= n for x, n in needed)
         }:
-            tick()
+            self.check_size()
             self.p = plus(self.p, scaled(times(quotient, zero), -1))
             self.summands.append((as_term(quotient), ONE, [equation]))
 
@@ -129,7 +136,7 @@ class _Rewriting:
         for atom, equation in self.reciprocals():
             self.p, *higher = coefficients(self.p, atom)
             for part in higher:
-                tick()
+                self.check_size()
                 self.summands.append((as_term(times(self.p, outside)), ONE, [equation]))
                 self.p = plus(times(self.p, polynomial(atom.args[1])), part)
                 outside = times(outside, polynomial(atom))

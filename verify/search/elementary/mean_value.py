@@ -1,6 +1,6 @@
 """The kernel's `monotone` rule, with its premises proved on the regions that they speak of."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,8 +15,6 @@ from verify.search.derived import conjuncts, detach
 from verify.search.elementary.bounds import Bound, bounds, without
 from verify.search.elementary.region import Attempt, Goal, Region, added, restated
 from verify.search.elementary.shapes import functions_in
-
-Slope = Callable[[Term, Region], Theorem]  # proves that a derivative is not negative on a region
 
 
 class Stretch(NamedTuple):
@@ -68,7 +66,7 @@ def from_bound(name: Term, bound: Bound, region: Region) -> Stretch:
     return region.once(("stretch", name, bound), compute)
 
 
-def rise(body: Term, span: Stretch, slope: Slope, strict: bool = False) -> Theorem:
+def rise(body: Term, span: Stretch, strict: bool = False) -> Theorem:
     """The sign of body(hi) - body(lo), where the body is a term in the stretch's name."""
     theorem = rules.monotone(body, span.name, span.lo, span.hi, "lt" if strict else "le")
     _, continuous, rising = theorem.conclusion.args[0].args
@@ -81,7 +79,7 @@ def rise(body: Term, span: Stretch, slope: Slope, strict: bool = False) -> Theor
     *smooth, growing = wanted.args if wanted.op == "and" else (wanted,)
     parts = list(map(span.inside.holds, smooth))
     rate = normal(growing.args[1])
-    parts.append(restated(rate, slope(rate, span.inside), strict=strict))
+    parts.append(restated(rate, span.inside.prove(rate, strict), strict=strict))
     premises.append(rules.generalise(span.name, rules.discharge(within, rules.logic(wanted, parts))))
     return detach(theorem, *premises)
 
@@ -112,4 +110,4 @@ def by_unit_step(goal: Goal) -> Iterator[Attempt]:
             body = substitute(part, {name: new}) + new * rest
             span = stretch(new, lo, hi, rules.logic(lo < hi), region, [rules.logic(lo >= lo)], [rules.logic(hi >= hi)])
             if span.inside.plausible(derivative(body, new), goal.strict):
-                yield partial(rise, body, span, lambda slope, inside: inside.prove(slope, goal.strict), goal.strict)
+                yield partial(rise, body, span, goal.strict)

@@ -9,7 +9,7 @@ from verify.kernel.polynomials import Polynomial, as_term, monomial_term, primit
 from verify.language.terms import ZERO, Term, make, number
 from verify.search.elementary.identities import MAX_MULTIPLE, factored, simplified, value_of
 from verify.search.elementary.region import Region
-from verify.search.elementary.shapes import coefficients, exp, grouped, log, outer_atoms
+from verify.search.elementary.shapes import FEW_SUMMANDS, coefficients, exp, grouped, log, outer_atoms
 
 _MAX_INVERSIONS = 4
 
@@ -25,7 +25,7 @@ def common_log_factor(p: Polynomial, logs: list[Term]) -> Term | None:
 
 
 def _values(parts: list[Term]) -> list[Term]:
-    """The roots of the polynomial with these coefficients, if it is a binomial or a quadratic."""
+    """The roots of the polynomial with these coefficients, if it is a binomial or a short quadratic."""
     degree = len(parts) - 1
     if degree == 1:
         return [-parts[0] / parts[1]]
@@ -34,7 +34,9 @@ def _values(parts: list[Term]) -> list[Term]:
         return [sign * (way * power) ** fmpq(1, degree) for sign, way in ((1, 1), (-1, (-1) ** degree))]
     if degree == 2:
         c, b, a = parts
-        return [(sign * make("sqrt", b * b - 4 * a * c) - b) / (2 * a) for sign in (1, -1)]
+        discriminant = b * b - 4 * a * c
+        if not discriminant.free or len(polynomial(discriminant)) <= FEW_SUMMANDS:
+            return [(sign * make("sqrt", discriminant) - b) / (2 * a) for sign in (1, -1)]
     return []
 
 

@@ -7,7 +7,7 @@ uses up, and a later choice uses up faster. The allowance grows until a proof is
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import tee
 from random import Random
 from typing import NamedTuple
@@ -56,14 +56,10 @@ def _has_two_summands(goal: Goal) -> bool:
     return len(polynomial(goal.term)) == 2
 
 
-def _is_long_in_logs(goal: Goal) -> bool:
-    """Squares or logarithms of both sides would only bury the logarithms that it has."""
-    p = polynomial(goal.term)
-    return len(p) > FEW_SUMMANDS and any(atom.op == "log" and atom.free for atom in outer_atoms(p))
-
-
 def _is_short_in_logs(goal: Goal) -> bool:
-    return not _is_long_in_logs(goal)
+    """Otherwise squares or logarithms of both sides would only bury the logarithms that it has."""
+    p = polynomial(goal.term)
+    return len(p) <= FEW_SUMMANDS or not any(atom.op == "log" and atom.free for atom in outer_atoms(p))
 
 
 class _Step(NamedTuple):
@@ -91,23 +87,20 @@ _METHODS = [
     _Step(sides.by_logarithms, when=lambda goal: _is_short_in_logs(goal) and not _has_two_summands(goal)),
     _Step(sides.by_squaring, when=_is_short_in_logs),
     _Step(sides.by_lone_exponential),
-    _Step(by_log_ratios, when=_is_long_in_logs),
+    _Step(by_log_ratios),
     _Step(derivative.by_derivative),
-    _Step(derivative.by_turning_points),
+    _Step(derivative.by_lowest_point),
     _Step(derivative.by_concavity),
+    _Step(derivative.by_turning_points),
     _Step(partial(substitution.by_naming, freeing=False)),
     _Step(_by_algebra, 0),
     _Step(boxes.by_excision),
-    _Step(by_log_ratios, when=_is_short_in_logs),
     _Step(substitution.by_inversion),
     _Step(derivative.by_sign_of_log),
-    _Step(sides.by_squaring, when=_is_long_in_logs),
-    _Step(sides.by_logarithms, when=_is_long_in_logs),
     _Step(sides.by_sign_of_coefficient),
     _Step(derivative.by_inner_points),
     _Step(partial(edges.by_rival_bounds, outside=False)),
     _Step(by_tangents),
-    _Step(derivative.by_other_forms),
     _Step(sides.by_exponentials),
     _Step(partial(boxes.by_bisection, boxes=600), 0),
     _Step(edges.by_any_edge),
@@ -136,6 +129,13 @@ def _attempts(goal: Goal) -> Iterator[tuple[Attempt, int]]:
             tick()
 
 
+@cache
+def _in_lowest_terms(term: Term) -> Term:
+    """The one positive multiple that stands for them all."""
+    p = polynomial(term)
+    return as_term(scaled(p, 1 / abs(primitive(p)[0])) if p else p)
+
+
 def _recalled(goal: Goal) -> Theorem | None:
     term, region, strict = goal
     return region.recalled((term, True)) or (None if strict else region.recalled((term, False)))
@@ -151,6 +151,8 @@ class _Node:
 
 
 class Signs:
+    """The state of one search. Its regions reach it as their `prover`."""
+
     def __init__(self) -> None:
         self.random = Random(0)
         self.theorems: defaultdict[object, list[Theorem]] = defaultdict(list)
@@ -169,7 +171,7 @@ class Signs:
                 tick()
                 if not self.cut_short:
                     break
-        raise NoProof("no sign was found for it by calculus")
+        raise NoProof("no method is left to try")
 
     def aside(self, goal: Goal) -> Theorem | None:
         """A side condition is most often true for a plain reason, so the plain facts are tried first."""
@@ -181,7 +183,7 @@ class Signs:
         self.nesting += 1
         try:
             for region in dict.fromkeys([goal.region.about(goal.term, curved=False), goal.region]):
-                with suppress(NoProof):
+                with suppress(NoProof, TooLarge):
                     return self.prove(goal._replace(region=region))
                 tick()
             return None
@@ -191,11 +193,7 @@ class Signs:
 
     def prove(self, goal: Goal) -> Theorem:
         term, region, strict = goal
-        if p := polynomial(term):
-            content, part = primitive(p)
-            goal = Goal(as_term(part if content > 0 else scaled(part, -1)), region, strict)
-        else:
-            goal = Goal(as_term(p), region, strict)
+        goal = goal._replace(term=_in_lowest_terms(term))
         if (shown := _recalled(goal)) is None:
             shown = restated(goal.term, known(goal) or self._searched(goal))
             region.remember((goal.term, is_strict(shown)), shown)
@@ -207,31 +205,17 @@ class Signs:
         tick()
         term, region, strict = goal
         node = region.once((term, strict), lambda: _Node(goal))
-        if not region.samples.size and not node.active:
+        if not region.samples.size:
             return rules.logic(signed(term, strict), [region.emptiness()])
         if node.active or not region.plausible(term, strict):
             raise NoProof("it fails at a sampled point")
-        allowance = self.allowance
-        if node.failed_with >= allowance:
+        if node.failed_with >= self.allowance:
             self.cut_short = True
             raise NoProof
-        node.active = True
+        allowance, node.active = self.allowance, True
         try:
-            if shown := evident(goal):
+            if shown := evident(goal) or self._reduced(node, allowance):
                 return shown
-            self.side_goals += 1
-            if self.nesting and self.side_goals > _SIDE_GOALS:
-                raise NoProof("a side condition takes too long")
-            node.attempts, attempts = tee(node.attempts)
-            for choice, (attempt, cost) in enumerate(attempts if allowance > 0 else ()):
-                self.allowance = allowance - cost - _LATER_CHOICE * choice
-                with suppress(NoProof, TooLarge):
-                    return attempt()
-                tick()
-                if allowance <= _LATER_CHOICE * (choice + 1):
-                    self.cut_short = True
-                    break
-            self.cut_short |= allowance <= 0
         except OutOfTime:
             node.attempts = _attempts(goal)  # a generator does not survive an exception
             raise
@@ -239,3 +223,19 @@ class Signs:
             self.allowance, node.active = allowance, False
         node.failed_with = allowance
         raise NoProof
+
+    def _reduced(self, node: _Node, allowance: int) -> Theorem | None:
+        self.side_goals += 1
+        if self.nesting and self.side_goals > _SIDE_GOALS:
+            raise NoProof("a side condition takes too long")
+        node.attempts, attempts = tee(node.attempts)
+        for left in range(allowance, 0, -_LATER_CHOICE):
+            if (choice := next(attempts, None)) is None:
+                return None
+            attempt, cost = choice
+            self.allowance = left - cost
+            with suppress(NoProof, TooLarge):
+                return attempt()
+            tick()
+        self.cut_short = True
+        return None

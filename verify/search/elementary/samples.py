@@ -168,10 +168,10 @@ class Samples:
         drawn = [_between(lows[k], highs[k], k, random) for k in range(SIZE)]
         return pool.with_column(name, drawn).meeting(conditions)
 
-    def narrowed(self, new: Condition, old: Sequence[Condition], random: Random, along: Term | None = None) -> Samples:
+    def narrowed(self, new: Condition, old: Sequence[Condition], random: Random) -> Samples:
         """Points that meet one more condition, some of them on its edge."""
         conditions = [*old, new]
-        names = sorted(free_variables(new[0]), key=lambda x: (x is not along, not linear_in(new[0], x)))
+        names = sorted(free_variables(new[0]), key=lambda x: not linear_in(new[0], x))
         kept = self.meeting([new])
         found = self.at([])
         for name in names * 2:

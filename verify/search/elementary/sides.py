@@ -65,8 +65,9 @@ def by_logarithms(goal: Goal) -> Iterator[Attempt]:
 def by_lone_exponential(goal: Goal) -> Iterator[Attempt]:
     """exp(x^2) >= a·exp(x) + b·exp(-x) as x^2 >= log(…), since no derivative makes the left side simpler."""
     region, groups = goal.region, grouped(polynomial(goal.term), _is_power)
-    steep = [key for key in groups if any(_is_steep(atom) for atom in key)]
-    for key in groups if steep and len(groups) > 2 and len(goal.term.free) > 1 else ():
+    if len(groups) <= 2 or len(goal.term.free) == 1 or not any(_is_steep(atom) for key in groups for atom in key):
+        return
+    for key in groups:
         lone = as_term(groups[key]) * monomial_term(key)
         others = [as_term(part) * monomial_term(each) for each, part in groups.items() if each != key]
         if region.plausible(lone, True) and all(region.plausible(-each, True) for each in others):
@@ -79,6 +80,7 @@ def _is_steep(exponential: Term) -> bool:
 
 
 def by_sign_of_coefficient(goal: Goal) -> Iterator[Attempt]:
+    """Cut where a or b changes sign, so that logarithms can be taken on one side."""
     for part, _ in _exponential_summands(goal):
         if goal.region.samples.sign(part) is None:
             yield partial(goal.by_cases, part)
@@ -91,7 +93,7 @@ def _from_exponential(goal: Goal, divisor: Term, shown: Theorem) -> Theorem:
 
 
 def exponentials(goal: Goal, *, constant: bool = True) -> Iterator[Reduction]:
-    """Σ k·log(u) >= c as Π u^k >= exp(c), where c is constant or else where it is not."""
+    """Σ k·log(u) >= c as Π u^k >= exp(c), for a c that is `constant`, or for one that is not."""
     p = polynomial(goal.term)
     logs = [atom for atom in outer_atoms(p) if atom.op == "log" and (atom.free or not goal.term.free)]
     factor = common_log_factor(p, logs)
@@ -125,7 +127,10 @@ def _from_squares(goal: Goal, larger: Term, shown: Theorem) -> Theorem:
 
 
 def squares(goal: Goal, *, equivalent: bool = True) -> Iterator[Reduction]:
-    """a + b·sqrt(u) has the sign of whichever summand has the greater square."""
+    """a + b·sqrt(u) has the sign of whichever summand has the greater square.
+
+    It is `equivalent` if the summands have opposite signs; otherwise it serves only backwards.
+    """
     region = goal.region
     for plain, weight, root in _rooted_summands(goal):
         for larger, smaller in ((plain, -weight * root), (weight * root, -plain)):
@@ -136,10 +141,11 @@ def squares(goal: Goal, *, equivalent: bool = True) -> Iterator[Reduction]:
 
 
 def by_squaring(goal: Goal) -> Iterator[Attempt]:
-    splits = (x for *parts, _ in _rooted_summands(goal) for x in parts if goal.region.samples.sign(x) is None)
-    yield from list(map(goal.through, squares(goal, equivalent=False)))[:2] or map(
-        partial(partial, goal.by_cases), splits
-    )
+    """Where neither summand is the greater throughout, the region is cut where one of them changes sign."""
+    if reductions := list(squares(goal, equivalent=False)):
+        return map(goal.through, reductions[:2])
+    parts = (part for plain, weight, _ in _rooted_summands(goal) for part in (plain, weight))
+    return (partial(goal.by_cases, part) for part in parts if goal.region.samples.sign(part) is None)
 
 
 def by_plain_squaring(goal: Goal) -> Iterator[Attempt]:

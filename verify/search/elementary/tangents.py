@@ -1,4 +1,4 @@
-"""Replacing an exponential or a logarithm by one of the library's bounds on it, where the goal survives that."""
+"""Replacing an exponential or a logarithm by a bound on it, where the goal survives that."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -17,9 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cvc5
 import sympy
-import z3
+from second_opinion import answer
 
 import verify
 from verify.claims import Claim
@@ -62,20 +61,8 @@ _SYMPY: dict[str, Callable[..., Any]] = {
 }
 
 
-def ask_z3(statement: Statement) -> bool | None:
-    solver = z3.Solver()
-    solver.from_string(script(statement.formula, dialect="z3"))
-    return _VALID.get(str(solver.check()))
-
-
-def ask_cvc5(statement: Statement) -> bool | None:
-    solver = cvc5.Solver(cvc5.TermManager())
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script(statement.formula, dialect="cvc5"), "claim")
-    answer = ""
-    while not (command := parser.nextCommand()).isNull():
-        answer = command.invoke(solver, parser.getSymbolManager())
-    return _VALID.get(answer.strip())
+def ask_smt(solver: str, statement: Statement) -> bool | None:
+    return _VALID.get(answer(solver, script(statement.formula, dialect=solver)))
 
 
 def ask_sympy(statement: Statement) -> bool | None:
@@ -98,8 +85,8 @@ def ask_sympy(statement: Statement) -> bool | None:
     with suppress(Exception):
         if (simple := sympy.simplify(show)) in (sympy.true, sympy.false):
             return bool(simple)
-        if (answer := sympy.ask(simple, givens)) is not None:
-            return bool(answer)
+        if (asked := sympy.ask(simple, givens)) is not None:
+            return bool(asked)
     with suppress(Exception):
         if len(names) == 1 and names[0].sort not in (INTEGER, SEQUENCE):
             signs.clear()
@@ -109,7 +96,11 @@ def ask_sympy(statement: Statement) -> bool | None:
     return None
 
 
-SOLVERS = {"z3": ask_z3, "cvc5": ask_cvc5, "sympy": ask_sympy}
+SOLVERS: dict[str, Callable[[Statement], bool | None]] = {
+    "z3": partial(ask_smt, "z3"),
+    "cvc5": partial(ask_smt, "cvc5"),
+    "sympy": ask_sympy,
+}
 
 
 def opinion(claims: dict[str, Claim], id: str, solver: str) -> bool | None:

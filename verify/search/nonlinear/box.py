@@ -11,6 +11,7 @@ from flint import fmpq
 
 from verify.language.terms import INTEGER
 from verify.search.nonlinear.facts import Fact, Poly, Ring, Summand, cases_of, coefficients, degrees
+from verify.search.points.simple_numbers import simplest_between
 
 _MAX_TERMS = 4000
 _MAX_CLOSED = 4  # a strict sign takes a case for each corner of the closed intervals
@@ -32,7 +33,7 @@ class Box:
         """A simple number inside a variable's range. Repeated halving there reaches any scale quickly."""
         lo, hi = self.ends(slot)
         if lo is not None and hi is not None:
-            return _simplest((5 * lo + 3 * hi) / 8, (3 * lo + 5 * hi) / 8) if not lo < 0 < hi else fmpq(0)
+            return simplest_between((5 * lo + 3 * hi) / 8, (3 * lo + 5 * hi) / 8) if not lo < 0 < hi else fmpq(0)
         if lo is not None:
             return fmpq(0) if lo < 0 else fmpq(2 * lo.floor() + 1)
         return fmpq(0) if hi is None or hi > 0 else fmpq(2 * hi.ceil() - 1)
@@ -124,11 +125,3 @@ def _is_positive(sides: Sides, power: int, degree: int) -> bool:
     near = lower or upper
     far_is_positive = not (lower and upper) or power == degree or upper.strict
     return (not power or (near is not None and near.strict)) and far_is_positive
-
-
-def _simplest(lo: fmpq, hi: fmpq) -> fmpq:
-    """A fraction with the least denominator in a closed interval."""
-    whole = lo.floor()
-    if lo.ceil() <= hi:
-        return fmpq(lo.ceil())
-    return whole + 1 / _simplest(1 / (hi - whole), 1 / (lo - whole))

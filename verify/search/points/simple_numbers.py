@@ -53,6 +53,16 @@ def convergents(value: arb, largest: int) -> Iterator[fmpq]:
         rest = (1 / (rest - part)).mid()
 
 
+def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
+    """The fraction with the least denominator, and then the least size, in a closed interval."""
+    if lo <= 0 <= hi:
+        return fmpq(0)
+    if hi < 0:
+        return -simplest_between(-hi, -lo)
+    whole = lo.floor()
+    return fmpq(lo.ceil()) if lo.ceil() <= hi else whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
+
+
 def recognised(value: arb, tolerance: float) -> list[Term]:
     """Fractions, and roots, logarithms and exponentials of fractions, within a relative tolerance."""
     if abs(value) < tolerance:

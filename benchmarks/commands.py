@@ -80,10 +80,10 @@ def functions(quick: bool) -> None:
     for name, call in list(calls.items())[: 1 if quick else None]:
         seconds = []
         for _ in range(2 if quick else 4):
-            start = time.perf_counter()
+            start = sum(os.times()[:4])
             call()
-            seconds.append(time.perf_counter() - start)
-        print(f"{name:52} {seconds[0]:7.2f} s at first, then {min(seconds[1:]):.2f} s")
+            seconds.append(sum(os.times()[:4]) - start)
+        print(f"{name:52} {seconds[0]:7.2f} CPU s at first, then {min(seconds[1:]):.2f}")
 
 
 def scaling(quick: bool) -> None:

@@ -22,5 +22,5 @@ class Options:
             raise BadInput(f"jobs is a whole number from 1 to {MAX_JOBS}, not {self.jobs!r}")
         if not isinstance(self.seed, int) or self.seed < 0:
             raise BadInput(f"seed is a whole number from 0 up, not {self.seed!r}")
-        if self.out == "":
-            raise BadInput("out names a folder, and cannot be empty")
+        if self.out == "" or not isinstance(self.out, str | PathLike | None):
+            raise BadInput(f"out names a folder, and cannot be {self.out!r}")

@@ -62,6 +62,7 @@ def test_tune():
         (lambda: verify.claim("x > 0", vars=["x"]), "vars gives each name a sort"),
         (lambda: verify.claim("x > 0", timeout="1"), "timeout"),
         (lambda: verify.tune("x + 1/x", over=["x"]), "over is one name"),
+        (lambda: verify.claim("x > 0", out=True), "out names a folder"),
         (lambda: verify.check(), "no claim"),
         (lambda: verify.check(3), "not 3"),
         (lambda: verify.check(Claim(id="a", show="x > 0", given="x > 1")), "given is a list"),

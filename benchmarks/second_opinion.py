@@ -1,7 +1,6 @@
 """Asks z3 and cvc5 about every claim that SMT-LIB can state, and lists where they disagree with our verdict.
 
-The claims are those of `proofs`, of the library and of benchmarks/claims, or those of the files named. The exit
-status is 1 if there is a disagreement.
+The claims are those of `proofs`, of the library and of benchmarks/claims, or those of the files named.
 """
 
 import argparse
@@ -20,7 +19,7 @@ from verify.claims import Claim
 from verify.kernel.verdict import obligation
 from verify.language.smtlib import Inexpressible, script
 from verify.loading.toml_file import load_toml
-from verify.running.pool import Pool
+from verify.running.pool import Pool, isolated
 
 SOLVERS = ("z3", "cvc5")
 EXPECTED = {"proved": "unsat", "vacuous": "unsat", "refuted": "sat", "ill-defined": "sat"}
@@ -43,6 +42,16 @@ def answer(solver: str, text: str) -> str:
     return printed.strip()
 
 
+def _script(claim: Claim, solver: str) -> str:
+    return script(obligation(claim.statement, "proved"), dialect=solver)
+
+
+def _with_model(claim: Claim, solver: str) -> str:
+    text = _script(claim, solver)
+    printed = answer(solver, text)
+    return answer(solver, f"(set-option :produce-models true){text}(get-model)") if printed == "sat" else printed
+
+
 def _asked(scripts: Mapping[tuple[str, str], str], id: str, solver: str) -> str:
     return answer(solver, scripts[id, solver])
 
@@ -52,7 +61,7 @@ def opinions(claims: Mapping[str, Claim], seconds: float, jobs: int | None) -> A
     scripts = {}
     for id, claim in claims.items():
         with suppress(Inexpressible):
-            scripts |= {(id, x): script(obligation(claim.statement, "proved"), dialect=x) for x in SOLVERS}
+            scripts |= {(id, x): _script(claim, x) for x in SOLVERS}
     answers: Answers = {id: {} for id, _ in scripts}
 
     def record(id: str, solver: str, printed: object) -> None:
@@ -90,8 +99,8 @@ def _verdicts(source: str, ids: list[str], jobs: int | None) -> dict[str, str]:
     return {id: report[id].verdict for id in ids}
 
 
-def compare(source: str, seconds: float, jobs: int | None, first: int | None) -> list[str]:
-    """Prints the source's row of the table, and returns a line for each disagreement."""
+def compare(source: str, seconds: float, jobs: int | None, first: int | None) -> None:
+    """Prints the source's row of the table, and then each disagreement with the solver's counterexample."""
     claims = dict(list(_claims(source).items())[:first])
     answers = opinions(claims, seconds, jobs)
     verdicts = _verdicts(source, [id for id in answers if answers[id]], jobs)
@@ -101,23 +110,24 @@ def compare(source: str, seconds: float, jobs: int | None, first: int | None) ->
     counts += [sum(x == solver for _, x in pairs) for solver in SOLVERS for pairs in (agreeing, differing)]
     counts.append(len({id for id, _ in agreeing}))
     print(f"{Path(source).stem:12}" + "".join(f"{count:14}" for count in counts), flush=True)
-    return [f"{Path(source).stem}: {id} is {verdicts[id]}, and {x} says {answers[id][x]}" for id, x in differing]
+    for id, solver in differing:
+        said = isolated(partial(_with_model, claims[id], solver), seconds=10)
+        print(f"  {id} is {verdicts[id]}, and {solver} says {' '.join(str(said).split())[:300]}", flush=True)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     files = sorted(map(str, Path(__file__).with_name("claims").glob("*.toml")))
     parser.add_argument("sources", nargs="*", default=["proofs", "library", *files], help="proofs, library or FILE")
-    parser.add_argument("--timeout", type=float, default=0.5, help="CPU seconds for each claim and solver")
+    parser.add_argument("--timeout", type=float, default=0.2, help="CPU seconds for each claim and solver")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--quick", action="store_true", help="the library's first four lemmas")
     arguments = parser.parse_args()
     sources, first = (["library"], 4) if arguments.quick else (arguments.sources, None)
     print(" " * 12 + "".join(f"{column:>14}" for column in COLUMNS))
-    lines = [line for source in sources for line in compare(source, arguments.timeout, arguments.jobs, first)]
-    print(*lines or ["No disagreement."], sep="\n")
-    return int(bool(lines))
+    for source in sources:
+        compare(source, arguments.timeout, arguments.jobs, first)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

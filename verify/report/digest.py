@@ -11,14 +11,13 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Argument, Theorem
 from verify.language.boxes import COMMA, Row, fenced
 from verify.language.substitution import substitute
-from verify.language.terms import BINDERS, TRUE, ZERO, Term, TermError, conjunction, implies, number, subterms
+from verify.language.terms import BINDERS, TRUE, Term, TermError, conjunction, implies, number, subterms
 from verify.report import algebra
 from verify.report.paraphrase import Paraphraser, TooLong, Values
 from verify.report.prose import Line, Part, listed
 from verify.report.reading import Reader, equation
 from verify.report.tidy import conjuncts
 
-MAX_STEPS = 2500  # a longer certificate is only counted
 MAX_LINES = 12
 
 # Lemmas and axioms that a proof on paper would use without a word, and those that it would only name.
@@ -41,8 +40,8 @@ def _is_basic(name: str, formula: Term) -> bool:
 
 def _is_delicate(comparison: Term) -> bool:
     """Whether a reader would reach for a calculator."""
-    is_sign = ZERO in comparison.args and all(side.op != "add" for side in comparison.args)
-    return not is_sign and any(each.op in ("exp", "log", "sqrt", "rpow", "pi") for each in subterms(comparison))
+    is_inexact = any(each.op in ("exp", "log", "sqrt", "rpow", "pi") for each in subterms(comparison))
+    return is_inexact and not algebra.is_sign(comparison)
 
 
 def _shortened(lines: list[Line]) -> list[Line]:
@@ -172,8 +171,6 @@ def digest(
     reader: Reader, certificate: Certificate, link: Callable[[str], Part], is_own: Callable[[str], bool]
 ) -> list[Line]:
     """Definedness is left out. `is_own` tells the report's claims from the library's lemmas and the axioms."""
-    if len(certificate["steps"]) > MAX_STEPS:
-        return []
     formula = reader.claim.statement.formula
     steps = replay(certificate, formula)
     proof = next((x for x in steps if x.conclusion is formula and not x.hypotheses), steps[-1])

@@ -42,8 +42,8 @@ def _writer(
 
 def _markdown_text(text: str) -> str:
     """Backslashes for punctuation that Markdown reads, and a break in what a code host would turn into a link."""
-    text = re.sub(r"[\\`*_\[\]<>|$&~#!]|(?<![^ ])[-+=](?![^-+= ])", r"\\\g<0>", re.sub("  +", " ", text))
-    text = re.sub(r"^( ?\d+)([.)])(?= |$)", r"\1\\\2", text)
+    text = re.sub(r"[\\`*_\[\]<>|$&~#!]", r"\\\g<0>", re.sub("  +", " ", text))
+    text = re.sub(r"^( ?| ?\d+(?=[.)](?: |$)))([-+=]|(?<=\d)[.)])", r"\1\\\2", text)  # as a list or a rule would start
     return re.sub(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=@)(?=\w)", "&#8203;", text)
 
 

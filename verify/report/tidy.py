@@ -43,15 +43,19 @@ def spellings(written: Iterable[Term], definitions: Mapping[Term, Term]) -> dict
     return found
 
 
+def _is_negative(term: Term) -> bool:
+    return term.op == "neg" or (term.op == "num" and term.value < 0)
+
+
 def _negated(term: Term) -> Term:
     return term.args[0] if term.op == "neg" else -term
 
 
 def _product(left: Term, right: Term) -> Term:
     """With no factor 1, signs in front, and a reciprocal as a divisor."""
-    if left.op == "neg" or (left.op == "num" and left.value < 0):
+    if _is_negative(left):
         return _negated(_product(_negated(left), right))
-    if right.op == "neg" or (right.op == "num" and right.value < 0):
+    if _is_negative(right):
         return _negated(_product(left, _negated(right)))
     if left is ONE or right is ONE:
         return right if left is ONE else left
@@ -66,6 +70,11 @@ def _simplified(op: str, args: list[Term]) -> Term:
         return _negated(args[0])
     if op in ("ipow", "div") and args[1] is ONE:
         return args[0]
+    if op == "ipow" and args[1] is -ONE:
+        return _simplified("div", [*args[0].args[::-1]] if args[0].op == "div" else [ONE, args[0]])
+    if op in _OPPOSITES and args[1] is ZERO and args[0].op == "add":
+        moved = [_negated(x) for x in args[0].args if _is_negative(x)]
+        return make(op, total(x for x in args[0].args if not _is_negative(x)), total(moved))
     if op == "add":
         return total(x for arg in args for x in (arg.args if arg.op == "add" else [arg]) if x is not ZERO)
     return make(op, *args)

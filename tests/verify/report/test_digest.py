@@ -65,6 +65,12 @@ def test_of_many_sums_only_the_squares_are_shown():
     assert outline(*sums)[0] == "Use that no square is negative: (x−1)^{2}, (x−2)^{2} and (x−3)^{2}."
 
 
+def test_of_many_sums_the_products_of_bounds_are_shown():
+    above, below = rules.assume(x - 1 >= 0), rules.assume(x <= y)
+    sums = [rules.arithmetic([(number(k), ONE, [above, below]), (ONE, y, [])]) for k in (1, 2, 3)]
+    assert outline(*sums)[2:] == ["  [1≤x]×[x≤y]", "The rest is algebra and logic."]
+
+
 def test_a_function_has_one_line_with_its_directions():
     body = read("exp(x) - x")
     rising, falling = rules.monotone(1 * body, x, number(0), y), rules.monotone(-1 * body, x, -y, number(0))

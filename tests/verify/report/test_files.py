@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from verify.claims import Claim, Outcome
+from verify.report import formats
 from verify.report.files import rendered
 from verify.results import Result, Tuned
 
@@ -141,6 +142,11 @@ def test_markup_stays_text_in_markdown(marked_up):
     assert "[link](https:\u200b//example.invalid) **bold** `code` | $x$" in words(page.partition("</h1>")[0])
     for table in re.findall("<table>.*?</table>", page, re.DOTALL):
         assert table.count("(exit)") == table.count("&lt;/title&gt;")  # no cell is cut at a bar
+
+
+@pytest.mark.parametrize("note", ["- a", "+ a", "1. a", "12) a", "---", "===", "    a", "> a", "~~~", "a + b = 1.5"])
+def test_a_note_starts_no_block_in_markdown(note):
+    assert MARKDOWN.render(formats.markdown(note)) == f"<p>{html.escape(note.strip())}</p>\n"
 
 
 def test_markup_stays_in_comments_in_smtlib(marked_up):

@@ -40,6 +40,14 @@ def sign(x):
     return (x > 0) - (x < 0)
 
 
+def total(values):
+    values = alike(*values)
+    result = sum(values)
+    if not isinstance(result, int | Fraction) and max(map(abs, values)) > 1e25 * (1 + abs(result)):
+        raise TooClose  # large parts cancel, and take the digits of the small ones with them
+    return result
+
+
 def exp(x):
     if abs(x) > 2000:
         raise TooClose
@@ -62,7 +70,7 @@ def integer_power(x, n):
 
 
 OPERATIONS = {
-    "add": lambda *values: sum(alike(*values)),
+    "add": lambda *values: total(values),
     "neg": operator.neg,
     "mul": lambda *values: operator.mul(*alike(*values)),
     "div": quotient,
@@ -122,7 +130,7 @@ def binder(term, names, tolerance):
     if ends[1] - ends[0] > 200:
         raise TooClose
     values = [at(index) for index in range(int(ends[0]), int(ends[1]) + 1)]
-    return {"sum": sum, "maxover": lambda found: max(found, default=0), "every": all}[term.op](alike(*values))
+    return {"sum": total, "maxover": lambda found: max(found, default=0), "every": all}[term.op](alike(*values))
 
 
 def value(term, names, tolerance=None):

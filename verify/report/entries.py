@@ -144,7 +144,12 @@ class Entry:
         return len(self.result.certificate["steps"]) if self.result.certificate else 0
 
     @property
+    def shows_its_steps(self) -> bool:
+        """Search can decide a claim without its steps, and its advice then names the one that failed."""
+        return bool(self.result.claim.steps) and not (self.result.decided and self.result.advice)
+
+    @property
     def proof_title(self) -> str:
         if self.result.verdict in ("proved", "vacuous"):
-            return "Proof" if self.result.claim.steps or not self.proof else "Outline of the proof that search found"
+            return "Proof" if self.shows_its_steps or not self.proof else "Outline of the proof that search found"
         return "Confirming the counterexample" if self.result.decided else "The steps given, which were not accepted"

@@ -134,7 +134,7 @@ class Outline:
             found = self._cited(name)
             return found.gist if found else layout(AXIOMS[name].formula) if name in AXIOMS else None
 
-        if result.claim.steps:
+        if entry.shows_its_steps:
             return written_proof(entry.reader, link, quote)
         if result.certificate and result.verdict in ("proved", "vacuous") and entry.steps <= self.longest_outlined:
             return digest(entry.reader, result.certificate, link, self.entries.__contains__)

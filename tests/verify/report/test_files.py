@@ -7,6 +7,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+import verify
 from verify.claims import Claim, Outcome
 from verify.report import formats
 from verify.report.files import rendered
@@ -47,6 +48,12 @@ def test_a_theorem_that_is_not_proved_is_never_said_to_hold(report_of, verdict):
     for name in PAGES:
         assert "1 of 2 is proved." in files[name]
         assert "Yes" not in re.sub("base64,[^)]*", "", files[name])
+
+
+def test_a_false_step_is_never_shown_as_part_of_a_proof(warm_search):
+    files = rendered(verify.check(Claim(id="a", show="x^2 >= 0", steps=["x > 7"]), jobs=1))
+    assert all("is false at" in files[name] for name in PAGES)
+    assert "x>7" not in words(files["index.html"])
 
 
 def test_a_failed_test_is_on_the_first_screen(report_of):

@@ -77,7 +77,7 @@ def about_points(finder: Finder) -> Iterator[str]:
             "too long to write; with <= or >= in place of == in the recurrence, rounded ones may do"
         )
     elif finder.verdict == "refuted" and finder.hunt.rounds:
-        yield "no counterexample was found, so it is probably true"
+        yield "it holds at all the values that were tried, but may fail at others"
 
 
 def what_might_help(claim: Claim, *, out_of_time: bool) -> Iterator[str]:

@@ -76,15 +76,6 @@ def fraction(value: arb) -> fmpq:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
-def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
-    if lo <= 0 <= hi:
-        return fmpq(0)
-    if hi < 0:
-        return -simplest_between(-hi, -lo)
-    whole = lo.floor()
-    return fmpq(lo.ceil()) if lo.ceil() <= hi else whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
-
-
 class Samples:
     def __init__(self, columns: dict[Term, list[arb]], size: int) -> None:
         self.columns, self.size = columns, size

@@ -16,11 +16,19 @@ from verify.search.derived import assumptions
 from verify.search.points.hunt import is_clearly_satisfiable
 from verify.search.prove import prove
 
-_SECONDS_FOR_A_SIGN = 0.3
+_SECONDS_FOR_A_PROOF = 0.3
 _DOUBT_ROUNDS = (1, 5)  # most wrong candidates fall to the first look
 _SIGNS = {"positive": "gt", "nonnegative": "ge", "negative": "lt"}
 _RATIONAL = ("num", "add", "neg", "mul", "div", "ipow")
 _satisfiable = cache(is_clearly_satisfiable)
+
+
+@cache
+def _follows(goal: Term, *hypotheses: Term) -> bool:
+    with suppress(NoProof), time_limit(_SECONDS_FOR_A_PROOF):
+        prove(goal, assumptions(hypotheses))
+        return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -61,12 +69,8 @@ class Problem:
         return [each for each in self.hypotheses if self.over in each.free]
 
     def sign_of(self, term: Term) -> dict[str, bool]:
-        facts = assumptions(self.hypotheses)
-        for sign, relation in _SIGNS.items():
-            with suppress(NoProof), time_limit(_SECONDS_FOR_A_SIGN):
-                prove(make(relation, term, ZERO), facts)
-                return {sign: True}
-        return {"real": True}
+        shown = (sign for sign, relation in _SIGNS.items() if _follows(make(relation, term, ZERO), *self.hypotheses))
+        return {next(shown, "real"): True}
 
     def is_coefficient(self, term: Term) -> bool:
         """sympy would lose the sign of such a term, or take it apart."""
@@ -78,7 +82,8 @@ class Problem:
         """Whether a short numerical search finds values that meet the givens and not the formula."""
         # The search spends one round on each way to fail, so it is given them one at a time.
         parts = [fact.conclusion for fact in assumptions([formula])]
-        return any(_satisfiable(conjunction([*self.hypotheses, ~part]), rounds) for part in parts)
+        open_parts = (part for part in parts if not _follows(part, *self.hypotheses))  # a proof is the quicker no
+        return any(_satisfiable(conjunction([*self.hypotheses, ~part]), rounds) for part in open_parts)
 
     def doubt(self, at: Term, minimum: Term) -> str | None:
         """Why a candidate is not the minimiser, if a numerical search shows that it is not."""

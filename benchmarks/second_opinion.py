@@ -34,6 +34,8 @@ def answer(solver: str, text: str) -> str:
         context = z3.Context()
         return str(z3.Z3_eval_smtlib2_string(context.ref(), text)).strip()
     engine = cvc5.Solver(cvc5.TermManager())
+    if "Exp" not in text and "real.pi" not in text:
+        engine.setOption("nl-cov", "true")  # its complete method for polynomials, which refuses exp and π
     parser = cvc5.InputParser(engine)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "claim")
     printed = ""

@@ -73,7 +73,7 @@ lemma(
 )
 lemma(
     "integer-power-size",
-    "-exp(n*log(-x)) <= x^n <= exp(n*log(-x))",
+    "x^n == exp(n*log(-x)) or x^n == -exp(n*log(-x))",
     use("log", x="-x"),
     have(
         "forall(m: integer, implies(m >= 0, x^m == exp(m*log(-x)) or x^m == -exp(m*log(-x))))",
@@ -89,4 +89,22 @@ lemma(
     use("down", m="-n"),
     given=["x < 0"],
     title="The size of a power of a negative number",
+)
+lemma(
+    "integer-power-parity",
+    "x^(2*n) > 0 and x^(2*n + 1) < 0",
+    have(
+        "forall(m: integer, implies(m >= 0, x^(2*m) > 0))",
+        induction("m", "0", use("integer-power", n="2*m"), use("integer-power", n="2*m + 1")),
+        name="up",
+    ),
+    have(
+        "forall(m: integer, implies(m >= 0, x^(-2*m) > 0))",
+        induction("m", "0", use("integer-power", n="-2*m - 1"), use("integer-power", n="-2*m - 2")),
+        name="down",
+    ),
+    have("x^(2*n) > 0", use("up", m="n"), use("down", m="-n")),
+    use("integer-power", n="2*n"),
+    given=["x < 0"],
+    title="Even and odd powers of a negative number",
 )

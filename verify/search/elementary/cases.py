@@ -157,7 +157,7 @@ def _holds_for_each_branch(kink: Term, term: Term) -> bool:
 
 
 def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
-    """x^n is a real power where x > 0, is 0 or 1 where x = 0, and is at most |x|^n in size where x < 0."""
+    """x^n is a real power where x > 0, is 0 or 1 where x = 0, and is ±|x|^n where x < 0."""
     base, count = power.args
 
     def becoming(value: Term, reasons: list[Theorem], *known: Theorem) -> Theorem:
@@ -176,8 +176,10 @@ def _by_base(power: Term, literals: list[Theorem]) -> Theorem:
         return _either(count >= 1, lambda raised: becoming(ZERO, vanishing, *known, raised), unraised)
 
     def negative(known: Theorem) -> Theorem:
-        size = detach(lemma("integer-power-size", x=base, n=count), known)
-        return _abstracted([known, size, *literals], [power], _refute)
+        halves = [half for rest in (0, 1) if (half := normal((count - rest) / 2)).sort == INTEGER]
+        laws = [lemma("integer-power-parity", x=base, n=half) for half in halves]
+        laws.append(lemma("integer-power-size", x=base, n=count))
+        return _abstracted([known, *(detach(law, known) for law in laws), *literals], [power], _refute)
 
     def unless_excluded(case: Callable[[Theorem], Theorem]) -> Callable[[Theorem], Theorem]:
         def refute(known: Theorem) -> Theorem:

@@ -29,6 +29,8 @@ CLAIMS = {
     "true only at integers": ("n >= 1", "log(n)/n <= {}", "0.3663", "0.366"),
     "a base that may be 0": ("0 <= x <= 1 and n >= 0", "(1 - x)^n <= exp(-{}*n*x)", "1", "1.1"),
     "a negative base": ("-1/2 <= x <= -1/4 and n >= 1", "x^n >= -{}", "1/2", "0.49"),
+    "the size of a negative base": ("x == -1", "abs(x^n) == {}", "1", "0"),
+    "an odd power": ("x < 0", "x^({}*n + 1) < 0", "2", "3"),
     "a strict inequality": ("x != 0", "exp(x) > {} + x", "1", "1.001"),
     "Pinsker": ("0 < x < 1 and 0 < y < 1", KL + " >= {}*(x - y)^2", "2", "2.1"),
     "Hoeffding": ("0 <= y <= 1", "log(1 - y + y*exp(x)) <= y*x + x^2/{}", "8", "8.5"),

@@ -15,5 +15,6 @@ class Evidence:
     witness: Witness | None = None
     example: Witness | None = None
     example_certificate: Certificate | None = None
+    by_steps: bool = False  # whether the certificate follows the claim's steps; search can do without them
     tried: list[str] = field(default_factory=list)  # methods, in words
     advice: list[str] = field(default_factory=list)  # which line failed and why; what might help

@@ -63,6 +63,7 @@ class Result(_Shown):
     advice: list[str] = field(default_factory=list)
     seconds: float = 0.0  # CPU time of search and of the kernel's check
     certificate: Certificate | None = None
+    by_steps: bool = False  # whether the certificate follows the claim's steps
     example_certificate: Certificate | None = None
 
     @property

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from verify.kernel.normal import component
 from verify.language.substitution import body_at, fresh
 from verify.language.terms import (
     FORMULA,
@@ -62,14 +63,6 @@ def _numeral(term: Term, sort: str) -> str:
     size, point = abs(term.value), ".0" * (sort == REAL)
     written = f"{size.p}{point}" if size.q == 1 else f"(/ {size.p}.0 {size.q}.0)"
     return _call("-", written) if term.value < 0 else written
-
-
-def _component(vector: Term, index: Term) -> Term:
-    if vector.op == "vec":
-        return body_at(vector, index)
-    if vector.op in ("var", "apply"):
-        return make("entry", vector, index)
-    return make(vector.op, *(_component(arg, index) if arg.sort == VECTOR else arg for arg in vector.args))
 
 
 class _Writer:
@@ -130,7 +123,7 @@ class _Writer:
 
         if term.sort == VECTOR and op not in ("var", "apply"):
             index = fresh(variable("k", INTEGER), term)
-            k, entry = self.symbol(index), self.term(_component(term, index), bound | {index}, REAL)
+            k, entry = self.symbol(index), self.term(component(term, index), bound | {index}, REAL)
             return self.described(term, bound, lambda v: f"(forall (({k} Int)) (= (select {v} {k}) {entry}))")
         if op in _CONNECTIVES:
             return "true" if term is TRUE else _call(_CONNECTIVES[op], *each())
@@ -147,7 +140,7 @@ class _Writer:
             case "entry" if args[0].op in ("var", "apply"):
                 return _call("select", *each())
             case "entry":
-                return self.term(_component(*args), bound, REAL)
+                return self.term(component(*args), bound, REAL)
             case "ite":
                 return _call("ite", *each(term.sort))
             case "ind":

@@ -145,8 +145,7 @@ class Entry:
 
     @property
     def shows_its_steps(self) -> bool:
-        """Search can decide a claim without its steps, and its advice then names the one that failed."""
-        return bool(self.result.claim.steps) and not (self.result.decided and self.result.advice)
+        return bool(self.result.claim.steps) and (self.result.by_steps or not self.result.decided)
 
     @property
     def proof_title(self) -> str:

@@ -97,7 +97,7 @@ class _Run:
         result, evidence = self.report[id], attempt.evidence
         result.seconds += attempt.seconds
         result.verdict, result.tried, result.advice = evidence.verdict, evidence.tried, evidence.advice
-        result.certificate = evidence.certificate
+        result.certificate, result.by_steps = evidence.certificate, evidence.by_steps
         result.example, result.example_certificate = evidence.example, evidence.example_certificate
         if attempt.accepted is not None:
             result.uses, result.axioms = attempt.accepted.uses, tuple(sorted(attempt.accepted.axioms))

@@ -106,7 +106,7 @@ class _Decision:
         except (NoProof, Rejected) as failure:
             self.advice.append(f"the witness was not confirmed: {failure}")
             return None
-        return Evidence(verdict, serialise(theorem, statement.formula), witness)
+        return Evidence(verdict, serialise(theorem, statement.formula), witness, by_steps=True)
 
     def undefined_point(self) -> Evidence | None:
         if not self.undefined.applies:
@@ -175,7 +175,7 @@ class _Decision:
                 return found
             self.example = self.from_model(self.examples, min(self.solver_seconds, remaining()))
         theorem = rules.conjoin([definedness, attempt.theorem])
-        evidence = Evidence("proved", serialise(theorem, self.statement.formula))
+        evidence = Evidence("proved", serialise(theorem, self.statement.formula), by_steps=attempt is self.written)
         if self.example is None:
             evidence.advice.append("no values that meet the givens were confirmed, so they may contradict each other")
         else:

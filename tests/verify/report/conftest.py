@@ -126,7 +126,7 @@ def papers(report_of):
     from proofs import TEXTS
     from verify.report.files import rendered
 
-    results = [Result(claim=claim, verdict=claim.expect) for text in TEXTS for claim in text.claims]
+    results = [Result(claim=claim, verdict=claim.expect, by_steps=True) for text in TEXTS for claim in text.claims]
     return rendered(report_of(results, texts=TEXTS))
 
 

@@ -56,6 +56,13 @@ def test_a_false_step_is_never_shown_as_part_of_a_proof(warm_search):
     assert "x>7" not in words(files["index.html"])
 
 
+@pytest.mark.parametrize(("by_steps", "advice"), [(True, ["no example was found"]), (False, [])])
+def test_steps_are_shown_if_the_proof_follows_them_whatever_the_advice(report_of, by_steps, advice):
+    claim = Claim(id="a", show="x^2 + 7 > 0", steps=["x^2 + 7 > 6"])
+    result = Result(claim=claim, verdict="proved", by_steps=by_steps, advice=advice)
+    assert ("7>6" in words(rendered(report_of([result]))["index.html"])) == by_steps
+
+
 def test_a_failed_test_is_on_the_first_screen(report_of):
     result = Result(claim=Claim(id="a", show="1 > 0"), verdict="proved", checks={"fuzz": [Outcome("failed", "at 3")]})
     assert "Do the tests pass? No: 1 of 1 failed." in section(rendered(report_of([result]))["index.html"], "answers")

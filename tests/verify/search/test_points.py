@@ -7,6 +7,7 @@ from flint import arb, ctx
 from verify.search.points.long_sums import estimated_sum
 
 SIMPLEST = [
+    ("log(x - 2) > -50", ["x > 2"], {"x": "2 + 10^(-22)"}),
     ("x^2 >= x", [], {"x": "1/2"}),
     ("exp(x) > 1 + x", [], {"x": "0"}),
     ("9*x^2 + 1 > 6*x", [], {"x": "1/3"}),

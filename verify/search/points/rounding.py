@@ -15,7 +15,15 @@ from verify.search.points.climbing import climbed, effort
 from verify.search.points.evaluation import whole
 from verify.search.points.genes import SIMPLE, Gene
 from verify.search.points.plan import INDEX
-from verify.search.points.simple_numbers import complexity, decimals, magnitude, nearby, recognised, scientific
+from verify.search.points.simple_numbers import (
+    MAX_WRITTEN_ZEROS,
+    complexity,
+    decimals,
+    magnitude,
+    nearby,
+    recognised,
+    scientific,
+)
 from verify.search.points.space import Key, Point
 
 BUDGET = 1500  # evaluations spent on making one point simpler
@@ -102,6 +110,8 @@ class _Simplifier:
             if value != 0 and abs(exponent := magnitude(value)) > 2 and (exponent > 0 or name.sort != INTEGER):
                 sign, way = (1 if value > 0 else -1), (1 if exponent > 0 else -1)
                 self.least(key, abs(exponent) + 2, lambda n: scientific(sign, way * n))
+            elif name.sort != INTEGER and not point.on_tie:
+                self.step_off_integer(key, value)
             if self.point is point:
                 offers = nearby(value, name.sort, point.space.evaluator.bits)
                 offers += recognised(value, 1e-14) if name.sort != INTEGER and (point.on_tie or point.tied) else []
@@ -114,6 +124,12 @@ class _Simplifier:
                 offers = sorted((x for x in offers if complexity(x) <= limit), key=complexity)
                 any(self.accepts_value(key, x) for x in offers if self.left > -4 * BUDGET)
         self.pinned.append(key)
+
+    def step_off_integer(self, key: Key, value: arb) -> None:
+        """1 - 10^(-40) in place of a long run of nines."""
+        edge = whole((value + 0.5).floor())
+        if edge and (gap := value - edge) != 0 and -90 < (exponent := magnitude(gap)) < -MAX_WRITTEN_ZEROS - 1:
+            self.least(key, 2 - exponent, lambda n: number(edge) + scientific(1 if gap > 0 else -1, -n))
 
     def round_all(self) -> None:
         for digits in (1, 2, 3, 5, 8, 13, 25, 50, self.point.space.evaluator.bits // 4):
@@ -187,7 +203,7 @@ def exact_values(point: Point) -> dict[Key, Term]:
             exact[key] = (
                 _integer(value) if key[0].sort == INTEGER else decimals(value, point.space.evaluator.bits // 4)[0]
             )
-        elif formula.free or key not in point.genome or point.genome[key].anchor is not formula or formula.depth > 3:
+        elif formula.free or key not in point.genome or point.genome[key].anchor is not formula or formula.depth > 4:
             exact[key] = _tidied(closed(substitute(formula, {INDEX: number(key[1])})))
         else:
             exact[key] = formula

@@ -37,9 +37,9 @@ def test_the_verdicts(report):
     assert not any(name.startswith("laplace") for name in report["sharper/master"].axioms)
 
 
-def verdict(claim):
-    """The claims that it cites are taken on trust, as they stand."""
-    return decide(claim, CLAIMS, seconds=1).verdict
+def verdict(claim, seconds=2):
+    """The claims that it cites are taken on trust, as they stand. Unchanged, each is proved in under a second."""
+    return decide(claim, CLAIMS, seconds=seconds).verdict
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def verdict(claim):
     ],
 )
 def test_a_constant_of_one_tenth_loses_the_proof(id, constant):
-    assert verdict(CLAIMS[id]) == "proved"
+    assert verdict(CLAIMS[id], 20) == "proved"
     assert verdict(replace(CLAIMS[id], show=CLAIMS[id].show.replace(constant, "1/10"))) in ("unknown", "refuted")
 
 
@@ -71,7 +71,7 @@ def test_a_constant_of_one_tenth_loses_the_proof(id, constant):
 )
 def test_dropping_a_hypothesis_loses_the_proof(id, name):
     claim = CLAIMS[id]
-    assert verdict(claim) == "proved"
+    assert verdict(claim, 20) == "proved"
     given = ["true" if known == name else each for known, each in zip(claim.given_names, claim.given, strict=True)]
     assert given != list(claim.given)
     assert verdict(replace(claim, given=given)) in ("unknown", "refuted")

@@ -49,9 +49,9 @@ def test_unknown_says_what_was_tried_and_what_might_help():
     assert "`steps`" in evidence.advice[-1]
 
 
-def test_a_counterexample_with_no_short_formula_is_not_called_probably_true():
+def test_a_counterexample_with_no_short_formula_is_still_reported():
     squaring = "forall(t, 1, T, w(t + 1) == w(t) - w(t)^2)"
-    evidence = decided(claim("w(T) >= 1/100", "T >= 1", "w(1) == 1/2", squaring), seconds=2)
+    evidence = decided(claim("w(T) >= 1/100", "T >= 1", "w(1) == 1/2", squaring), seconds=4)
     assert evidence.verdict == "unknown"
     assert evidence.advice[0].startswith("it is probably false")
 

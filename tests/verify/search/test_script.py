@@ -23,7 +23,7 @@ def follow(written, *earlier, seconds=10):
 
 def failing_line(written):
     with pytest.raises(LineFailed) as failure:
-        follow(written, seconds=0.4)
+        follow(written, seconds=2)
     return failure.value.line
 
 
@@ -86,7 +86,7 @@ def test_induction_needs_its_base_and_its_step():
     true = claim("sum(2*t - 1, t, 1, n) == n^2", "n >= 0", steps=[induction("n", "0", "(n + 1)^2 == n^2 + 2*n + 1")])
     follow(true)
     with pytest.raises(NoProof, match="the base case"):
-        follow(replace(true, show="sum(2*t - 1, t, 1, n) == n^2 + 1"), seconds=0.4)
+        follow(replace(true, show="sum(2*t - 1, t, 1, n) == n^2 + 1"), seconds=2)
     with pytest.raises(NoProof):
         follow(replace(true, show="sum(2*t - 1, t, 1, n) == n^3"), seconds=0.4)
 

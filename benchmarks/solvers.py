@@ -7,7 +7,6 @@ They have no word for `ill-defined`, so claims with that label are left out.
 
 import argparse
 import json
-import operator
 import tomllib
 from collections import Counter
 from collections.abc import Callable
@@ -28,24 +27,13 @@ from verify.language.terms import INTEGER, SEQUENCE, Term, subterms
 from verify.running.pool import Pool
 from verify.running.worker import Failure
 from verify.search.derived import ops_in
+from verify.search.tune.expressions import OPERATIONS
 
 REGRET = Path(__file__).with_name("claims") / "regret.toml"
 KINDS = ("algebraic", "exp and log", "sums", "sequences")
 _VALID = {"unsat": True, "sat": False}
 _SYMPY: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add,
-    "mul": sympy.Mul,
-    "neg": operator.neg,
-    "div": operator.truediv,
-    "pi": lambda: sympy.pi,
-    "ipow": sympy.Pow,
-    "rpow": sympy.Pow,
-    "sqrt": sympy.sqrt,
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "abs": sympy.Abs,
-    "min": sympy.Min,
-    "max": sympy.Max,
+    **OPERATIONS,
     "apply": lambda f, k: sympy.Function(f.name, real=True)(k),
     "le": sympy.Le,
     "lt": sympy.Lt,

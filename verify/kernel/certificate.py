@@ -19,12 +19,12 @@ MAX_ENTRIES = 500_000
 Certificate = dict[str, Any]
 
 
-def _premises(argument: Argument) -> Iterator[Theorem]:
+def premises(argument: Argument) -> Iterator[Theorem]:
     if isinstance(argument, Theorem):
         yield argument
     elif isinstance(argument, tuple):
         for part in argument:
-            yield from _premises(part)
+            yield from premises(part)
 
 
 def steps_of(theorem: Theorem) -> list[Theorem]:
@@ -32,7 +32,7 @@ def steps_of(theorem: Theorem) -> list[Theorem]:
     done: dict[Theorem, None] = {}
     waiting = [theorem]
     while waiting:
-        if missing := [each for each in _premises(waiting[-1].arguments) if each not in done]:
+        if missing := [each for each in premises(waiting[-1].arguments) if each not in done]:
             waiting += reversed(missing)
         else:
             done[waiting.pop()] = None

@@ -1,6 +1,6 @@
 """Powers with an integer exponent."""
 
-from verify.claims import Section, Setting, have, induction, use
+from verify.claims import Section, Setting, Step, have, induction, use
 
 section = Section("Integer powers", Setting(vars={"x": "real", "y": "real", "m": "integer", "n": "integer"}))
 lemma = section.claim
@@ -52,58 +52,49 @@ lemma(
     given=["m >= 0 and n >= 0"],
     title="A sum in the exponent",
 )
+
+
+def _at_any_exponent(line: str, up: list[Step], down: list[Step]) -> list[Step]:
+    """A line about the exponent {n}, by induction from 0 in both directions. The hints go from m to m + 1."""
+    directions = {"up": ("m", "n", up), "down": ("(-m)", "-n", down)}
+    steps = []
+    for name, (exponent, at, hints) in directions.items():
+        each = f"forall(m: integer, implies(m >= 0, {line.format(n=exponent)}))"
+        steps += [have(each, induction("m", "0", *hints), name=name), use(name, m=at)]
+    return steps
+
+
+def _by_logarithm(line: str, size: str) -> list[Step]:
+    """Each factor x adds log(size) to the exponent of e."""
+    up = [use("integer-power", n="m"), use("exp-sum", x=f"m*log({size})", y=f"log({size})")]
+    down = [use("integer-power", n="-m - 1"), use("exp-sum", x=f"(-m - 1)*log({size})", y=f"log({size})")]
+    return [use("log", x=size), *_at_any_exponent(line, up, down)]
+
+
+_AS_EXPONENTIAL = "x^{n} == exp({n}*log(x))"
 lemma(
     "integer-power-as-exponential",
-    "x^n == exp(n*log(x))",
-    use("log"),
-    have(
-        "forall(m: integer, implies(m >= 0, x^m == exp(m*log(x))))",
-        induction("m", "0", use("integer-power", n="m"), use("exp-sum", x="m*log(x)", y="log(x)")),
-        name="up",
-    ),
-    have(
-        "forall(m: integer, implies(m >= 0, x^(-m) == exp(-m*log(x))))",
-        induction("m", "0", use("integer-power", n="-m - 1"), use("exp-sum", x="(-m - 1)*log(x)", y="log(x)")),
-        name="down",
-    ),
-    use("up", m="n"),
-    use("down", m="-n"),
+    _AS_EXPONENTIAL.format(n="n"),
+    *_by_logarithm(_AS_EXPONENTIAL, "x"),
     given=["x > 0"],
     title="An integer power as an exponential",
 )
+_UP_TO_SIGN = "x^{n} == exp({n}*log(-x)) or x^{n} == -exp({n}*log(-x))"
 lemma(
     "integer-power-size",
-    "x^n == exp(n*log(-x)) or x^n == -exp(n*log(-x))",
-    use("log", x="-x"),
-    have(
-        "forall(m: integer, implies(m >= 0, x^m == exp(m*log(-x)) or x^m == -exp(m*log(-x))))",
-        induction("m", "0", use("integer-power", n="m"), use("exp-sum", x="m*log(-x)", y="log(-x)")),
-        name="up",
-    ),
-    have(
-        "forall(m: integer, implies(m >= 0, x^(-m) == exp(-m*log(-x)) or x^(-m) == -exp(-m*log(-x))))",
-        induction("m", "0", use("integer-power", n="-m - 1"), use("exp-sum", x="(-m - 1)*log(-x)", y="log(-x)")),
-        name="down",
-    ),
-    use("up", m="n"),
-    use("down", m="-n"),
+    _UP_TO_SIGN.format(n="n"),
+    *_by_logarithm(_UP_TO_SIGN, "-x"),
     given=["x < 0"],
     title="The size of a power of a negative number",
 )
 lemma(
     "integer-power-parity",
     "x^(2*n) > 0 and x^(2*n + 1) < 0",
-    have(
-        "forall(m: integer, implies(m >= 0, x^(2*m) > 0))",
-        induction("m", "0", use("integer-power", n="2*m"), use("integer-power", n="2*m + 1")),
-        name="up",
+    *_at_any_exponent(
+        "x^(2*{n}) > 0",
+        up=[use("integer-power", n="2*m"), use("integer-power", n="2*m + 1")],
+        down=[use("integer-power", n="-2*m - 1"), use("integer-power", n="-2*m - 2")],
     ),
-    have(
-        "forall(m: integer, implies(m >= 0, x^(-2*m) > 0))",
-        induction("m", "0", use("integer-power", n="-2*m - 1"), use("integer-power", n="-2*m - 2")),
-        name="down",
-    ),
-    have("x^(2*n) > 0", use("up", m="n"), use("down", m="-n")),
     use("integer-power", n="2*n"),
     given=["x < 0"],
     title="Even and odd powers of a negative number",

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from verify.display.wording import counted
-from verify.kernel.certificate import Certificate, replay
+from verify.kernel.certificate import Certificate, premises, replay
 from verify.kernel.normal import normal
-from verify.kernel.theorem import Argument, Theorem
+from verify.kernel.theorem import Theorem
 from verify.language.boxes import COMMA, Row, fenced
 from verify.language.substitution import substitute
 from verify.language.terms import BINDERS, TRUE, Term, TermError, conjunction, implies, number, subterms
@@ -25,12 +25,6 @@ _BOOKKEEPING = re.compile(r"tame-.*|integer-gap|reciprocal|abs|min|max|indicator
 _BASIC = re.compile(r".*-(positive|nonnegative|sign|bounds)|sqrt|real-power")
 
 Side = tuple[Term, Term, Term]  # a variable and the ends of its range
-
-
-def _premises(argument: Argument) -> list[Theorem]:
-    if isinstance(argument, tuple):
-        return [each for part in argument for each in _premises(part)]
-    return [argument] if isinstance(argument, Theorem) else []
 
 
 def _is_basic(name: str, formula: Term) -> bool:
@@ -73,7 +67,7 @@ class _Digest:
         elif step.rule == "generalise":
             values = {name: value for name, value in values.items() if name is not arguments[0]}
         beneath: list[Line] = [] if step.rule == "induct" else lines
-        for premise in _premises(arguments):
+        for premise in premises(arguments):
             self.visit(premise, values, beneath)
         with suppress(TooLong):
             if (line := self.described(step, values, beneath)) and line not in lines:

@@ -21,7 +21,7 @@ from verify.report.faults import Fault, fault
 from verify.report.prose import Line, Link, Part
 from verify.report.reading import Reader, notation_of
 from verify.report.written import written_proof
-from verify.results import LIBRARY_PREFIX, Report, Result
+from verify.results import LIBRARY_PREFIX, WITNESSED, Report, Result
 
 OUTLINED_STEPS, OUTLINED_STEPS_PER_CLAIM = 40_000, 250
 
@@ -109,7 +109,7 @@ class Outline:
         for each in used:
             each.used_by.append(_link(each, entry))
         entry.repair = self.entries.get(entry.result.claim.repair)
-        if entry.repair and entry.result.verdict in ("refuted", "ill-defined"):
+        if entry.repair and entry.result.verdict in WITNESSED:
             entry.fault = self.anchor("fault", entry.result.id)
 
     def _axiom(self, name: str) -> Link:

@@ -92,6 +92,18 @@ def slack_polynomial(comparison: Term) -> tuple[Polynomial, str]:
     return polynomial(term), relation
 
 
+def linear_parts(p: Polynomial, name: Term) -> tuple[Polynomial, Polynomial] | None:
+    """(slope, rest) with p = slope·name + rest, where neither mentions the variable or atom."""
+    slope: Polynomial = {}
+    rest: Polynomial = {}
+    for monomial, coefficient in p.items():
+        others = tuple(x for x in monomial if x is not name)
+        if len(others) < len(monomial) - 1 or any(name in x.free for x in others):
+            return None
+        (rest if len(others) == len(monomial) else slope)[others] = coefficient
+    return slope, rest
+
+
 def congruence(before: Term, after: Term, equations: Sequence[Theorem | None]) -> Theorem:
     """f(a, b) == f(c, d) from a == c and b == d, with None for an argument that stays the same.
 

@@ -8,6 +8,7 @@ from flint import fmpq
 from verify.kernel.normal import polynomial
 from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_value
 from verify.language.terms import Term, make, subterms
+from verify.search.derived import linear_parts
 
 TRANSCENDENTAL = ("exp", "log", "rpow")
 FEW_SUMMANDS = 4
@@ -63,12 +64,9 @@ def functions_in(term: Term) -> tuple[Term, ...]:
 
 @cache
 def linear_in(term: Term, name: Term) -> tuple[Polynomial, Polynomial] | None:
-    """(a, b) if the term is a·name + b."""
-    p = polynomial(term)
-    if any(atom is not name and name in atom.free for atom in outer_atoms(p)):
-        return None
-    parts = coefficients(p, name)
-    return (parts[1], parts[0]) if len(parts) == 2 else None
+    """(a, b) if the term is a·name + b, and a is not 0."""
+    parts = linear_parts(polynomial(term), name)
+    return parts if parts and parts[0] else None
 
 
 def root_of(atom: Term) -> tuple[Term, int] | None:

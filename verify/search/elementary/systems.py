@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 
 from verify.kernel import rules
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.terms import Term, free_variables
+from verify.search import memory
 from verify.search.budget import NoProof, OutOfTime, remaining, tick, time_limit
 from verify.search.elementary.bounds import bounds, pinned
 from verify.search.elementary.givens import plain_forms
@@ -17,7 +18,6 @@ from verify.search.elementary.shapes import functions_in, linear_in
 from verify.search.elementary.signs import Signs
 
 _TURN_SECONDS = 0.25
-_REMEMBERED_SYSTEMS = 32
 
 
 class FailsAt(NoProof):
@@ -97,7 +97,11 @@ class System:
         raise NoProof("no sign was found for it by calculus")
 
 
-@lru_cache(maxsize=_REMEMBERED_SYSTEMS)
+_systems: dict[tuple[Term, ...], System] = memory.table()
+
+
 def system_of(formulas: tuple[Term, ...]) -> System:
     """The same object each time, so that a search that ran out of time goes on where it stopped."""
-    return System(formulas)
+    if formulas not in _systems:
+        _systems[formulas] = System(formulas)
+    return _systems[formulas]

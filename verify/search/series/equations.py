@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from verify.kernel.normal import normal, polynomial
-from verify.kernel.polynomials import Monomial, Polynomial, as_term, constant_value, monomial_term, scaled
+from verify.kernel.polynomials import Monomial, as_term, constant_value, monomial_term, scaled
 from verify.language.terms import ONE, REAL, Term, free_variables, total
+from verify.search.derived import linear_parts
 
 
 def without(monomial: Monomial, *factors: Term) -> Term:
@@ -29,18 +30,6 @@ def quotient(dividend: Term, divisor: Term) -> Term:
                 below *= factor
         parts.append(monomial_term(tuple(above)) / below * (c / size))
     return normal(total(parts))
-
-
-def linear_parts(p: Polynomial, name: Term) -> tuple[Polynomial, Polynomial] | None:
-    """(slope, rest) with p = slope·name + rest, where neither mentions the variable or atom."""
-    slope: Polynomial = {}
-    rest: Polynomial = {}
-    for monomial, coefficient in p.items():
-        others = tuple(x for x in monomial if x is not name)
-        if len(others) < len(monomial) - 1 or any(name in x.free for x in others):
-            return None
-        (rest if len(others) == len(monomial) else slope)[others] = coefficient
-    return slope, rest
 
 
 def solution(equation: Term) -> tuple[Term, Term] | None:

@@ -10,9 +10,8 @@ from verify.kernel.polynomials import as_term, constant_value, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.terms import COMPARISONS, INTEGER, TRUE, Term, subterms
 from verify.search.budget import NoProof, tick
-from verify.search.derived import detach
+from verify.search.derived import detach, linear_parts
 from verify.search.ground import ground
-from verify.search.series.equations import linear_parts
 
 
 @cache

@@ -9,9 +9,9 @@ from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import COMPARISONS, ONE, ZERO, Term, make, subterms, total
-from verify.search.derived import assumptions, ops_in, replaced
+from verify.search.derived import assumptions, linear_parts, ops_in, replaced
 from verify.search.quantifiers.matching import terms_of
-from verify.search.series.equations import linear_parts, quotient
+from verify.search.series.equations import quotient
 from verify.search.series.gaps import summands
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import at, inductively, new_index

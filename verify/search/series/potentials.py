@@ -15,10 +15,10 @@ from verify.kernel.polynomials import as_term
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at, fresh, substitute
 from verify.language.terms import ONE, ZERO, Term, make, subterms, total, variable
-from verify.search.derived import detach, difference, lemma, replaced
+from verify.search.derived import detach, difference, lemma, linear_parts, replaced
 from verify.search.quantifiers.matching import terms_of
 from verify.search.series.antiderivatives import NoFormula, antiderivative
-from verify.search.series.equations import linear_parts, quotient, without
+from verify.search.series.equations import quotient, without
 from verify.search.series.gaps import Gap, gap_over, ranges_in, summands
 from verify.search.series.indices import counters, is_about_indices, unguarded
 from verify.search.series.plans import Plan, attempt, first_of

@@ -12,7 +12,8 @@ from verify.kernel.normal import normal, polynomial
 from verify.kernel.polynomials import as_term
 from verify.language.substitution import substitute
 from verify.language.terms import COMPARISONS, FALSE, INTEGER, TRUE, Term, free_variables, make
-from verify.search.series.equations import first_solution, linear_parts
+from verify.search.derived import linear_parts
+from verify.search.series.equations import first_solution
 
 SAMPLES = 1200
 _ROUNDING = 1e-14

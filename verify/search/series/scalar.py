@@ -25,7 +25,7 @@ from verify.language.terms import (
 )
 from verify.search import memory
 from verify.search.budget import NoProof, remaining, tick, time_limit
-from verify.search.derived import assumptions, detach, discharge_all, replaced
+from verify.search.derived import assumptions, detach, discharge_all, ops_in, replaced
 from verify.search.ground import ground
 from verify.search.series.equations import first_solution
 from verify.search.series.sampling import plausible
@@ -116,7 +116,7 @@ def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
 
     Gives the goal in that form, and that the square's multiple is at most c.
     """
-    if problem.goal.op not in ("le", "ge") or not any(x.op in ("exp", "log") for x in subterms(problem.goal)):
+    if problem.goal.op not in ("le", "ge") or ops_in(problem.goal).isdisjoint(("exp", "log")):
         return
     gap = rules.slack(problem.goal)[0]
     for premise in (x for x in problem.premises if x.op in ("le", "ge")):
@@ -124,7 +124,7 @@ def _tightenings(problem: Scalar) -> Iterator[tuple[Term, Term]]:
         name = small.args[0] if small.op == "abs" else small
         if name.op == "var" and name.sort == REAL and name in gap.free - limit.free and limit is not ZERO:
             spare = normal(substitute(gap, {name: ZERO}))
-            if len(polynomial(spare)) == 1 and not any(x.op in ("exp", "log") for x in subterms(spare)):
+            if len(polynomial(spare)) == 1 and ops_in(spare).isdisjoint(("exp", "log")):
                 square = normal(spare * name**2 / limit**2)
                 yield normal(gap - spare + square) >= 0, square <= spare
 

@@ -10,10 +10,9 @@ from verify.kernel.polynomials import as_term, constant_value, scaled
 from verify.kernel.theorem import Theorem
 from verify.language.substitution import body_at
 from verify.language.terms import BINDERS, ONE, ZERO, Term, make, subterms
-from verify.search.derived import Method, conjuncts, detach, lemma, ops_in, replaced
+from verify.search.derived import Method, conjuncts, detach, lemma, linear_parts, ops_in, replaced
 from verify.search.quantifiers.matching import is_quantified, schemas, terms_of
 from verify.search.quantifiers.sum_facts import summand
-from verify.search.series.equations import linear_parts
 from verify.search.series.indices import about_indices
 from verify.search.series.plans import attempt
 from verify.search.series.ranges import at_each, new_index, summed

@@ -17,7 +17,7 @@ from verify.search.tune.products import product
 Expression: TypeAlias = Any  # sympy has no annotations
 
 _FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
-_OPERATIONS: dict[str, Callable[..., Expression]] = {
+OPERATIONS: dict[str, Callable[..., Expression]] = {
     **_FUNCTIONS,
     "add": sympy.Add,
     "mul": sympy.Mul,
@@ -47,11 +47,11 @@ class Translator:
     def expression(self, term: Term) -> Expression:
         if term.op == "num":
             return sympy.Rational(int(term.value.p), int(term.value.q))
-        if term.op in _OPERATIONS and not self.is_symbol(term):
+        if term.op in OPERATIONS and not self.is_symbol(term):
             arguments = list(map(self.expression, term.args))
             if term.op in ("ipow", "rpow") and arguments[1].is_Rational and abs(arguments[1]) > _MAX_POWER:
                 raise NoProof(f"it has a power above {_MAX_POWER}")
-            return _OPERATIONS[term.op](*arguments)
+            return OPERATIONS[term.op](*arguments)
         if term not in self.symbols:
             self.symbols[term] = sympy.Symbol(text(term), **self.assumptions(term))
             self.terms[self.symbols[term]] = term
